@@ -1,0 +1,76 @@
+"""Where this copy of handrail is, and how to call it again."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from handrail.system.directories import launcher_directory
+
+PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_SHELL_SAFE = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@%+=:,./-_")
+_CHILD_START = (
+    "import sys; count = int(sys.argv[1]); sys.path[:] = sys.argv[2:2 + count];"
+    "del sys.argv[:2 + count]; sys.exit(__import__(sys.argv[0], fromlist=['main']).main())"
+)
+_plugin_root: str | None = None
+
+
+def set_plugin_root(root: str) -> None:
+    """Record that the launcher in `root` started this process."""
+    global _plugin_root
+    _plugin_root = root
+
+
+def plugin_root() -> str | None:
+    """Return the plugin's folder, or None when handrail was installed with pip, pipx or uv."""
+    return _plugin_root
+
+
+def resource(*parts: str) -> str:
+    """Return the path of a shipped file, such as `resource("templates", "library.json")`."""
+    in_wheel = os.path.join(PACKAGE_DIRECTORY, "resources")
+    checkout = os.path.dirname(os.path.dirname(PACKAGE_DIRECTORY))
+    return os.path.join(in_wheel if os.path.isdir(in_wheel) else checkout, *parts)
+
+
+def stable_launcher() -> str:
+    return os.path.join(launcher_directory(), "bin", "handrail")
+
+
+def quote(word: str) -> str:
+    """Quote one word for a POSIX shell."""
+    if word and _SHELL_SAFE.issuperset(word):
+        return word
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def command_line(*arguments: str) -> str:
+    """Return a handrail command that runs as printed, in the user's shell or the agent's."""
+    if _plugin_root is None:
+        script = os.path.join(os.path.dirname(sys.executable), "handrail")
+        words = [script] if os.path.isfile(script) else [sys.executable, "-m", "handrail"]
+        program = " ".join(quote(word.replace(os.sep, "/")) for word in words)
+    elif _stable_launcher_is_usable():
+        program = "~/.local/share/handrail/bin/handrail"
+    else:
+        program = quote(os.path.join(_plugin_root, "hooks", "handrail").replace(os.sep, "/"))
+    return " ".join([program, *map(quote, arguments)])
+
+
+def _stable_launcher_is_usable() -> bool:
+    if os.path.isfile(stable_launcher()):
+        return True
+    # In a first session, the hook that writes it is running beside the one that asks.
+    from handrail.system.launcher import refresh_stable_launcher
+
+    return "--hook" in sys.argv and refresh_stable_launcher()
+
+
+def child_command(module: str, *arguments: str) -> list[str]:
+    """Return the argv that runs `module.main()` in an isolated Python with our import paths."""
+    paths = [os.path.dirname(PACKAGE_DIRECTORY)]
+    # Unless Python is isolated, the first entry is the script's folder or the working directory.
+    paths += [path for path in sys.path[0 if sys.flags.isolated else 1 :] if os.path.isabs(path)]
+    flags = ["-I", "-S", "-X", "utf8", "-c", _CHILD_START]
+    return [sys.executable, *flags, str(len(paths)), *paths, module, *arguments]

@@ -1,0 +1,52 @@
+"""Append-only files of JSON lines, shared by parallel hooks and bounded in size."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.system import quickjson
+from handrail.system.files import make_private_directory, read_bytes
+from handrail.system.locks import FileLock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ROTATE_BYTES = 1_000_000
+_LOCK_WAIT_SECONDS = 1.0
+_READ_LIMIT = 64 << 20
+
+
+def append(path: str, entry: dict[str, Any], *, rotate_at: int = ROTATE_BYTES) -> None:
+    """Add one entry, or raise `OSError`. A full file moves to `path.1`, replacing the one there."""
+    make_private_directory(os.path.dirname(path))
+    line = quickjson.dumps(entry).encode() + b"\n"
+    with FileLock(path + ".lock", _LOCK_WAIT_SECONDS):
+        if os.path.exists(path) and os.path.getsize(path) + len(line) > rotate_at:
+            os.replace(path, path + ".1")
+        with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+            if stream.seek(0, os.SEEK_END):
+                stream.seek(-1, os.SEEK_END)
+                if stream.read(1) != b"\n":  # A writer was killed mid-line.
+                    line = b"\n" + line
+            stream.write(line)
+
+
+def read(path: str, *, last: int | None = None) -> list[dict[str, Any]]:
+    """Return the entries, oldest first. Torn lines are skipped and an unreadable file is empty."""
+    entries: list[dict[str, Any]] = []
+    for name in (path, path + ".1"):
+        try:
+            lines = read_bytes(name, _READ_LIMIT).splitlines()
+        except OSError:
+            continue
+        for line in reversed(lines):
+            if len(entries) == last:
+                return entries[::-1]
+            try:
+                entry = quickjson.loads(line.decode())
+            except (ValueError, RecursionError):
+                continue
+            if isinstance(entry, dict):
+                entries.append(entry)
+    return entries[::-1]

@@ -1,0 +1,62 @@
+"""Finding the dependencies that `handrail setup` installed for the plugin."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from handrail.system import directories
+from handrail.system.errors import MissingPackageError
+from handrail.system.installation import command_line, plugin_root
+
+DISTRIBUTIONS = {
+    "bashlex": "bashlex",
+    "yaml": "PyYAML",
+    "regex": "regex",
+    "platformdirs": "platformdirs",
+}
+
+
+def requirements_file() -> str:
+    return os.path.join(plugin_root() or "", "hooks", "requirements.txt")
+
+
+def folder() -> str:
+    """Return the package folder for this list of requirements and this kind of interpreter."""
+    import zlib
+
+    with open(requirements_file(), "rb") as stream:
+        requirements = zlib.crc32(stream.read().replace(b"\r", b""))
+    interpreter = zlib.crc32(os.fsencode(sys.executable))
+    name = f"{sys.implementation.cache_tag}-{interpreter:08x}-{requirements:08x}"
+    return os.path.join(directories.conventional("cache"), "packages", name)
+
+
+def activate() -> bool:
+    """Make the installed packages importable. Returns False if set-up has not succeeded yet."""
+    if plugin_root() is None:
+        return True
+    path = folder()
+    if path not in sys.path:
+        if not os.path.isdir(path):
+            return False
+        sys.path.append(path)
+        directories.use_record(path)
+    return True
+
+
+def available(module: str) -> bool:
+    """Say whether a dependency could be imported, without importing it."""
+    return module in sys.modules or any(
+        finder.find_spec(module, None) for finder in sys.meta_path if hasattr(finder, "find_spec")
+    )
+
+
+def require(module: str) -> None:
+    """Raise `MissingPackageError` unless a dependency is installed.
+
+    A hook lets that error pass: the boundary starts set-up and tells the user once.
+    """
+    if not available(module):
+        fix = command_line("setup") if plugin_root() else f"pip install {DISTRIBUTIONS[module]}"
+        raise MissingPackageError(f"{DISTRIBUTIONS[module]} is not installed yet. Run: {fix}")

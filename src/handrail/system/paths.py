@@ -1,0 +1,56 @@
+"""Questions about paths, on plain strings: `pathlib` is too slow to import in a hook."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def working_directory() -> str:
+    """Return the working directory, or the file system's root if it has been deleted."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return os.sep
+
+
+def absolute(path: str, base: str | None = None) -> str:
+    """Return `path` normalised, and taken from `base` (the working directory) if relative."""
+    if not os.path.isabs(path):
+        path = os.path.join(base or working_directory(), path)
+    return os.path.normpath(path)
+
+
+def ancestors(directory: str) -> Iterator[str]:
+    """Yield `directory`, then each folder above it."""
+    current = absolute(directory)
+    while True:
+        yield current
+        parent = os.path.dirname(current)
+        if parent == current:
+            return
+        current = parent
+
+
+def find_above(directory: str, name: str) -> str | None:
+    """Return the path of the nearest entry called `name` at or above `directory`."""
+    for folder in ancestors(directory):
+        candidate = os.path.join(folder, name)
+        if os.path.lexists(candidate):
+            return candidate
+    return None
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Say whether `path` is `folder` or lies below it, by whole segments. Links are not read."""
+    path, folder = os.path.normcase(path), os.path.normcase(folder).rstrip(os.sep)
+    return path == folder or path.startswith(folder + os.sep)
+
+
+def display(path: str, base: str) -> str:
+    """Return `path` as reports show it: with `/`, and relative if it lies below `base`."""
+    shown = os.path.relpath(path, base) if is_within(path, base) else path
+    return shown.replace(os.sep, "/")

@@ -1,0 +1,5 @@
+"""The one place that the version is written; the build reads it from here."""
+
+from __future__ import annotations
+
+VERSION = "0.1.0"
