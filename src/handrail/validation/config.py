@@ -1,0 +1,101 @@
+"""Working out each setting from the layers that may hold it."""
+
+from __future__ import annotations
+
+from handrail.system.record import Record
+from handrail.validation.finding import ERROR, WARN, Finding
+from handrail.validation.sanitise import sanitise
+from handrail.validation.suggest import did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+    from typing import Any
+
+    from handrail.validation.settings import Key, Section
+
+CONFIG_RULE = "config"
+DEFAULT = "default"
+UNREADABLE, UNKNOWN_KEY, BAD_VALUE, USER_ONLY = (
+    "unreadable",
+    "unknown-key",
+    "bad-value",
+    "user-only",
+)
+
+
+class Layer(Record):
+    """One source of a section's values, as they were written."""
+
+    name: str
+    path: str | None = None
+    values: Mapping[str, Any] = {}
+    trusted: bool = False  # Whether the user wrote it, so that it may set user-only keys.
+    problem: str | None = None  # Why the source could not be used at all.
+    line: int | None = None
+
+
+class Settings(Record):
+    """A section's resolved values. Each problem's `aspect` says which kind of problem it is."""
+
+    values: Mapping[str, Any]
+    origins: Mapping[str, str]  # The name of the layer that gave each value.
+    problems: tuple[Finding, ...] = ()
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+
+def resolve_settings(section: Section, layers: Iterable[Layer] = ()) -> Settings:
+    """Apply `layers` over the defaults; later wins. A bad value leaves the one below in place."""
+    values = {key.name: key.default for key in section.keys}
+    origins = dict.fromkeys(values, DEFAULT)
+    problems: list[Finding] = []
+    for layer in layers:
+        if layer.problem is not None:
+            problems.append(_problem(layer, UNREADABLE, f"cannot be used: {layer.problem}"))
+        for name, value in _flatten(section, layer.values):
+            key = section.key(name)
+            if key is None:
+                hint = did_you_mean(name, values)
+                problems.append(_problem(layer, UNKNOWN_KEY, f'unknown key "{name}"{hint}', name))
+            elif key.user_only and not layer.trusted:
+                text = f'"{name}" is ignored: only your own user config may set it'
+                problems.append(_problem(layer, USER_ONLY, text, name))
+            else:
+                parsed, complaints = _parse(key, value)
+                if parsed:
+                    values[key.name], origins[key.name] = parsed[0], layer.name
+                problems += [_problem(layer, BAD_VALUE, text, name) for text in complaints]
+    return Settings(values, origins, tuple(dict.fromkeys(problems)))
+
+
+def _parse(key: Key, value: Any) -> tuple[list[Any], list[str]]:
+    """Return the clean value in a list (empty if it was rejected), and what was wrong."""
+    complaints: list[str] = []
+    try:
+        parsed = key.kind.parse(value, lambda text: complaints.append(f'in "{key.name}", {text}'))
+    except ValueError as error:
+        return [], [f'"{key.name}" {error}']
+    return [parsed], complaints
+
+
+def _flatten(
+    section: Section, values: Mapping[str, Any], prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    for name, value in values.items():
+        if name.startswith(("$", "//", "_")):  # "$schema", and the usual stand-ins for comments.
+            continue
+        group = f"{prefix}{name}."
+        names = (spelling for key in section.keys for spelling in (key.name, *key.aliases))
+        if isinstance(value, dict) and any(spelling.startswith(group) for spelling in names):
+            yield from _flatten(section, value, group)
+        else:
+            yield prefix + name, value
+
+
+def _problem(layer: Layer, aspect: str, text: str, key: str | None = None) -> Finding:
+    severity = ERROR if aspect == UNREADABLE else WARN
+    details = {"layer": layer.name, "key": key}
+    message = sanitise(text, 300)
+    return Finding(CONFIG_RULE, severity, message, layer.path, layer.line, None, details, aspect)
