@@ -1,0 +1,55 @@
+"""The entry point of every executable. It imports next to nothing, since hooks start here too."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from handrail.cli.executables import EXECUTABLES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `handrail VERB ARGUMENTS...` and return its exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if "--hook" in arguments[1:2]:
+        executable = EXECUTABLES.get(arguments[0])
+        if executable is not None and executable.hook is not None:
+            from handrail.host.boundary import run_hook
+
+            return run_hook(arguments[0], executable.hook)
+    from handrail.cli.command import run_command
+
+    return run_command(arguments)
+
+
+def launch(plugin_root: str) -> None:
+    """Run as `hooks/handrail` does: from a plugin folder, with set-up's packages."""
+    from handrail.system import installation, packages
+
+    installation.set_plugin_root(os.path.normpath(plugin_root))
+    packages.activate()
+    status = main()
+    if "--hook" in sys.argv[2:3]:
+        os._exit(
+            status
+        )  # The reply is flushed, and tearing Python down only keeps the host waiting.
+    sys.exit(status)
+
+
+def _console_script(name: str) -> Callable[[], int]:
+    return lambda: main([name, *sys.argv[1:]])
+
+
+workspace_status = _console_script("workspace-status")
+deliverable = _console_script("deliverable")
+memory_lint = _console_script("memory-lint")
+prose_smell = _console_script("prose-smell")
+send_chokepoint = _console_script("send-chokepoint")
+clarity_gate = _console_script("clarity-gate")
+confidence_flag = _console_script("confidence-flag")
+checkpoints = _console_script("checkpoints")
+plugin_gate = _console_script("plugin-gate")

@@ -1,0 +1,123 @@
+"""One model of a hook event, for both hosts."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.host import facts
+from handrail.system import quickjson
+from handrail.system.paths import absolute, working_directory
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+PAYLOAD_LIMIT = 64 << 20
+_MAX_PATH = 4096
+
+
+class Event(Record):
+    """A hook's input. A field that is absent or of the wrong type is empty."""
+
+    host: str
+    name: str
+    cwd: str  # Absolute, though it may no longer exist.
+    session_id: str = ""
+    turn_id: str = ""
+    agent_id: str = ""  # Set inside a subagent.
+    tool_name: str = ""
+    tool_input: Mapping[str, Any] = {}
+    payload: Mapping[str, Any] = {}  # Everything that the host sent.
+    problem: str | None = None  # Why the input could not be read.
+
+    def text(self, field: str) -> str:
+        """Return a string field of the payload, such as `prompt` or `last_assistant_message`."""
+        return _string(self.payload, field)
+
+    @property
+    def tool_response(self) -> Any:
+        return self.payload.get("tool_response")
+
+    @property
+    def is_shell(self) -> bool:
+        return self.tool_name in facts.SHELL_TOOLS
+
+    @property
+    def is_file_change(self) -> bool:
+        return self.tool_name in facts.FILE_TOOLS
+
+    @property
+    def is_mcp(self) -> bool:
+        return self.tool_name.startswith(facts.MCP_PREFIX)
+
+    @property
+    def command(self) -> str | None:
+        """A shell call's command line, or None if it has none."""
+        command = self.tool_input.get("command") if self.is_shell else None
+        return command if isinstance(command, str) else None
+
+
+def parse_event(data: bytes) -> Event:
+    """Read what a host wrote to standard input. Never raises: see `Event.problem`."""
+    if len(data) > PAYLOAD_LIMIT:
+        return _unreadable(f"the hook's input is over {PAYLOAD_LIMIT >> 20} MiB")
+    try:
+        payload = quickjson.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return _unreadable("the hook's input is not JSON")
+    if not isinstance(payload, dict):
+        return _unreadable("the hook's input is not a JSON object")
+    return event_from(payload)
+
+
+def event_from(payload: Mapping[str, Any]) -> Event:
+    tool_input = payload.get("tool_input")
+    if isinstance(tool_input, (str, list)) and payload.get("tool_name") == facts.APPLY_PATCH:
+        tool_input = {"command": tool_input}
+    return Event(
+        host=_host(payload),
+        name=_string(payload, "hook_event_name"),
+        cwd=absolute(usable_path(payload.get("cwd")) or working_directory()),
+        session_id=_string(payload, "session_id"),
+        turn_id=_string(payload, "turn_id") or _string(payload, "prompt_id"),
+        agent_id=_string(payload, "agent_id"),
+        tool_name=_string(payload, "tool_name"),
+        tool_input=tool_input if isinstance(tool_input, dict) else {},
+        payload=payload,
+    )
+
+
+def usable_path(value: object) -> str | None:
+    """Return `value` if it is a string that a file could be called."""
+    if not isinstance(value, str) or not 0 < len(value) <= _MAX_PATH or "\0" in value:
+        return None
+    try:
+        os.fsencode(value)
+    except UnicodeError:
+        return None
+    return value
+
+
+def _unreadable(problem: str) -> Event:
+    return Event(_host({}), "", working_directory(), problem=problem)
+
+
+def _string(payload: Mapping[str, Any], field: str) -> str:
+    value = payload.get(field)
+    return value if isinstance(value, str) else ""
+
+
+def _host(payload: Mapping[str, Any]) -> str:
+    if "prompt_id" in payload:
+        return facts.CLAUDE
+    if "turn_id" in payload or payload.get("tool_name") == facts.APPLY_PATCH:
+        return facts.CODEX
+    # SessionStart carries neither id. Codex alone sets PLUGIN_ROOT, though a Claude Code that was
+    # started from one of its hooks inherits it.
+    root = os.environ.get("PLUGIN_ROOT")
+    if root and root == os.environ.get("CLAUDE_PLUGIN_ROOT", root):
+        return facts.CODEX
+    transcript = os.path.basename(_string(payload, "transcript_path"))
+    return facts.CODEX if transcript.startswith("rollout-") else facts.CLAUDE

@@ -1,0 +1,27 @@
+"""What Claude Code and Codex call things. The hooks and the plugin gate share this table."""
+
+from __future__ import annotations
+
+CLAUDE, CODEX = "claude", "codex"
+HOST_NAMES = {CLAUDE: "Claude Code", CODEX: "Codex"}
+
+SESSION_START = "SessionStart"
+USER_PROMPT_SUBMIT = "UserPromptSubmit"
+PRE_TOOL_USE = "PreToolUse"
+POST_TOOL_USE = "PostToolUse"
+POST_TOOL_USE_FAILURE = "PostToolUseFailure"
+STOP = "Stop"
+
+POWERSHELL = "PowerShell"
+APPLY_PATCH = "apply_patch"
+SHELL_TOOLS = ("Bash", POWERSHELL, "Monitor")
+FILE_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit", APPLY_PATCH)
+MCP_PREFIX = "mcp__"
+
+# Past 10,000 (characters on Claude Code, bytes on Codex) the model gets only part of a context.
+CONTEXT_LIMIT = 9000
+
+# The variable that holds the session's id in the agent's own shell.
+SESSION_VARIABLES = {CLAUDE: "CLAUDE_CODE_SESSION_ID", CODEX: "CODEX_THREAD_ID"}
+# The variable that moves each host's own folder, and that folder's name in the user's home.
+HOME_VARIABLES = {CLAUDE: ("CLAUDE_CONFIG_DIR", ".claude"), CODEX: ("CODEX_HOME", ".codex")}

@@ -1,0 +1,47 @@
+"""The record of what each hook refused, sent back or flagged, and of any hook that broke."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from handrail.system import journal
+from handrail.system.directories import state_directory
+from handrail.validation.redaction import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.host.event import Event
+
+DENIED, BLOCKED, FLAGGED, ADVISED, ERROR = "denied", "blocked", "flagged", "advised", "error"
+_TEXT_LIMIT = 4000
+
+
+def log_path() -> str:
+    return os.path.join(state_directory(), "log.jsonl")
+
+
+def timestamp() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def record(hook: str, event: Event, action: str, text: str, rules: tuple[str, ...] = ()) -> bool:
+    """Add one entry, with secrets removed, and say whether that worked."""
+    entry = {
+        "version": 1,
+        "time": timestamp(),
+        "hook": hook,
+        "action": action,
+        "rules": rules,
+        "text": redact(text)[:_TEXT_LIMIT],
+        "host": event.host,
+        "event": event.name[:80],
+        "tool": event.tool_name[:200],
+        "session": event.session_id[:80],
+        "cwd": event.cwd,
+    }
+    try:
+        journal.append(log_path(), entry)
+    except OSError:
+        return False
+    return True
