@@ -1,0 +1,69 @@
+"""Fixtures for all tests. None of them can reach the real home folder."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zlib
+from pathlib import Path
+
+import pytest
+
+from tests.support.hosts import PATH
+from tests.support.needs import unavailable
+from tests.support.projects import ROOT
+
+REAL_ENVIRONMENT = dict(os.environ)
+_HOST_PREFIXES = ("XDG_", "CLAUDE", "CODEX", "HANDRAIL_CHECKPOINTS", "PLUGIN_", "GIT_", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home folder, and no variable from a host that the tests may be running in."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(_HOST_PREFIXES):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_environment():
+    """The environment that pytest was started with, for downloads that need the user's settings."""
+    return dict(REAL_ENVIRONMENT)
+
+
+@pytest.fixture(scope="session")
+def wheels(real_environment):
+    """A folder of the pinned wheels for this Python and the system's, downloaded once."""
+    requirements = ROOT / "hooks" / "requirements.txt"
+    pythons = [sys.executable, shutil.which("python3", path=PATH) or sys.executable]
+    key = zlib.crc32(requirements.read_bytes() + repr(pythons).encode())
+    folder = Path(tempfile.gettempdir(), f"handrail-wheels-{key:08x}")
+    folder.mkdir(exist_ok=True)
+    with open(folder / ".lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for python in [] if (folder / ".done").exists() else pythons:
+            argv = [sys.executable, "-m", "pip", "--python", python, "download", "--quiet"]
+            argv += ["--only-binary", ":all:", "--requirement", requirements, "--dest", folder]
+            done = subprocess.run(argv, env=real_environment, capture_output=True, text=True)
+            if done.returncode:
+                unavailable(f"the pinned wheels could not be downloaded: {done.stderr[-500:]}")
+        (folder / ".done").touch()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def offline_pip(wheels):
+    """pip's usual settings, pointed at the local wheel folder."""
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
