@@ -1,0 +1,121 @@
+"""The one frontmatter reader. It takes text from `text_reader`: no byte order mark, `\\n` ends.
+
+`split` and `field` never need PyYAML. `parse` needs it only for text beyond `yaml_subset`.
+"""
+
+from __future__ import annotations
+
+from handrail.system import quickjson
+from handrail.system.record import Record
+from handrail.validation.yaml_reader import MAX_CHARACTERS, parse_yaml
+from handrail.validation.yaml_subset import BeyondSubsetError, parse_map
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_OPENING = "---\n"
+_FIRST_LINE = 2  # Of the file, on which the block starts.
+_MOST_LINES_REPAIRED = 1000
+
+
+class Frontmatter(Record):
+    """A file's frontmatter and body. With a `problem`, `data` is empty."""
+
+    block: str | None  # The text between the two `---` lines; None if there are none.
+    body: str
+    data: Mapping[str, Any] = {}
+    problem: str | None = None
+    line: int | None = None  # Of the file, where the problem is or the repair was needed.
+    repaired: bool = False
+
+    @property
+    def body_line(self) -> int:
+        """The line of the file on which the body starts."""
+        return 1 if self.block is None else self.block.count("\n") + _FIRST_LINE + 1
+
+    def line_of(self, key: str) -> int | None:
+        """Return the line of the file on which a top-level key stands."""
+        block = f"\n{self.block or ''}"
+        offset = block.find(f"\n{key}:")
+        return None if offset < 0 else block.count("\n", 0, offset) + _FIRST_LINE
+
+
+def split(text: str) -> tuple[str | None, str]:
+    """Return the block and the body. With no block, that is None and the whole text.
+
+    A block opens with `---` on line 1 and ends at the next line that is exactly `---`.
+    """
+    if text.startswith(_OPENING):
+        end = text.find("\n---\n", len(_OPENING) - 1)
+        if end < 0 and text.endswith("\n---"):
+            end = len(text) - len("\n---")
+        if end >= 0:
+            return text[len(_OPENING) : end + 1], text[end + len("\n---\n") :]
+    return None, text
+
+
+def parse(text: str, *, repair: bool = False) -> Frontmatter:
+    """Read the block as a YAML map.
+
+    With `repair`, a block that fails is read again as the hosts do: each unindented `key: value`
+    line that is not valid by itself has its value taken as a string.
+    """
+    block, body = split(text)
+    if block is None:
+        return Frontmatter(None, body, {}, _why_no_block(text), 1)
+    document = first = parse_yaml(block)
+    line = None if first.line is None else min(first.line, block.count("\n")) + _FIRST_LINE - 1
+    if first.problem is not None and repair:
+        document = parse_yaml(_with_values_quoted(block))
+    if document.problem is not None:
+        return Frontmatter(block, body, {}, f"it is not valid YAML ({first.problem})", line)
+    if not isinstance(document.value, dict):
+        return Frontmatter(block, body, {}, "it is not a map of keys and values", _FIRST_LINE)
+    return Frontmatter(block, body, document.value, None, line, document is not first)
+
+
+def field(text: str, key: str) -> Any:
+    """Return one top-level value, or None, whatever the rest of the block holds.
+
+    A value beyond `yaml_subset`, such as the unquoted glob `**/*.ts`, is returned as it was
+    written: a list of strings if each line is a `- ` item, and otherwise one string.
+    """
+    block, _ = split(text)
+    _, found, rest = f"\n{block or ''}"[:MAX_CHARACTERS].partition(f"\n{key}:")
+    if not found:
+        return None
+    first, *following = rest.split("\n")
+    lines = [first]
+    for line in following:
+        if line[:1] not in ("", " ", "\t", "-", "#"):
+            break
+        lines.append(line)
+    try:
+        return parse_map(f"{key}:" + "\n".join(lines).rstrip("\n") + "\n")[key]
+    except BeyondSubsetError:
+        written = [line for line in map(str.strip, lines) if line and line[0] != "#"]
+    if all(line.startswith("- ") for line in written):
+        return [line[2:].strip().strip("'\"") for line in written]
+    return " ".join(written)
+
+
+def _why_no_block(text: str) -> str:
+    if text.startswith(_OPENING):
+        return 'no line of exactly "---" closes it'
+    if text.lstrip().startswith("---"):
+        return 'line 1 must be exactly "---", with nothing before or after it'
+    return 'the file does not start with a "---" line'
+
+
+def _with_values_quoted(block: str) -> str:
+    lines = block.split("\n")
+    for index, line in enumerate(lines[:_MOST_LINES_REPAIRED]):
+        key, colon, value = line.replace(":\t", ": ", 1).partition(": ")
+        is_pair = colon and key.replace("-", "_").replace(".", "_").isidentifier()
+        if is_pair and parse_yaml(f"{line}\n").problem is not None:
+            # Only ASCII is escaped: YAML has no surrogate pairs, which JSON would write.
+            escaped = (quickjson.dumps(c)[1:-1] if c.isascii() else c for c in value.strip())
+            lines[index] = f'{key}: "{"".join(escaped)}"'
+    return "\n".join(lines)

@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+import pytest
+
+from handrail.validation import frontmatter
+
+
+@pytest.mark.parametrize(
+    ("text", "block", "body"),
+    [
+        ("---\na: 1\n---\nBody\n", "a: 1\n", "Body\n"),
+        ("---\na: 1\n---", "a: 1\n", ""),
+        ("---\n---\nBody", "", "Body"),
+        ("---\na: 1\n----\n--- \n---\n---\n", "a: 1\n----\n--- \n", "---\n"),
+        ("\n---\na: 1\n---\n", None, "\n---\na: 1\n---\n"),
+        ("---\na: 1\n", None, "---\na: 1\n"),
+        ("---", None, "---"),
+        ("", None, ""),
+    ],
+)
+def test_split(text, block, body):
+    assert frontmatter.split(text) == (block, body)
+
+
+def test_lines_count_from_the_top_of_the_file():
+    parsed = frontmatter.parse("---\nname: a\nmetadata:\n  name: b\ntier: x\n---\nBody\n")
+    assert (parsed.line_of("name"), parsed.line_of("tier"), parsed.line_of("x")) == (2, 5, None)
+    assert (parsed.body_line, frontmatter.parse("Body").body_line) == (7, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "problem", "line"),
+    [
+        ("# Title\n", "does not start", 1),
+        ("\n---\na: 1\n---\n", "line 1 must be", 1),
+        ("---\na: 1\n", "closes it", 1),
+        ("---\n---\n", "not a map", 2),
+        ("---\n- a\n---\n", "not a map", 2),
+        ("---\na: 1\nb: 2\na: 3\n---\n", 'the key "a" is repeated', 4),
+        ("---\na: 1\nb:\n\t- x\n---\n", "not valid YAML", 4),
+        ("---\na: one: two\n  three\n---\n", "not valid YAML", 2),
+    ],
+)
+def test_problems_that_repair_does_not_mend(text, problem, line):
+    parsed = frontmatter.parse(text, repair=True)
+    assert problem in parsed.problem
+    assert (parsed.line, parsed.data) == (line, {})
+
+
+@pytest.mark.parametrize(
+    "value", ["Use when: it rains", "[a] [b]", "*.ts", '"a" or \\b', "`x` 🙂 é", "@me", "ends:"]
+)
+def test_repair_takes_a_bad_value_as_a_string(value):
+    text = f"---\nlist: [a, b]\nhint: {value}\n---\n"
+    assert frontmatter.parse(text).problem
+    parsed = frontmatter.parse(text, repair=True)
+    assert (parsed.data, parsed.repaired) == ({"list": ["a", "b"], "hint": value}, True)
+    assert parsed.line == 3
+
+
+def test_valid_frontmatter_is_not_called_repaired():
+    assert not frontmatter.parse("---\na: {b: c}\n---\n", repair=True).repaired
+
+
+@pytest.mark.parametrize(
+    ("block", "value"),
+    [
+        ('paths:\n  - "src/**"\n  - lib/*.py\nother: {a: [}', ["src/**", "lib/*.py"]),
+        ("other: x: y\npaths: [a, 'b']", ["a", "b"]),
+        ("paths:\n- **/*.ts\n# note\n- 'b'", ["**/*.ts", "b"]),
+        ("paths: **/*.ts, *.js", "**/*.ts, *.js"),
+        ("metadata:\n  paths: a", None),
+        ("paths:", None),
+    ],
+)
+def test_field(block, value):
+    assert frontmatter.field(f"---\n{block}\n---\npaths: body\n", "paths") == value
+
+
+def test_simple_frontmatter_needs_neither_pyyaml_nor_re():
+    code = (
+        "import sys; sys.path[:0] = sys.argv[1:]; from handrail.validation import frontmatter;"
+        "data = frontmatter.parse('---\\na: [b]\\nc:\\n  d: 1\\n---\\n').data;"
+        "print(data, {'yaml', 're'} & set(sys.modules))"
+    )
+    source = frontmatter.__file__.rpartition("handrail")[0]
+    printed = subprocess.check_output([sys.executable, "-IS", "-c", code, source], text=True)
+    assert printed == "{'a': ['b'], 'c': {'d': 1}} set()\n"
