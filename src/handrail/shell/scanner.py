@@ -1,0 +1,337 @@
+"""The pre-normaliser: one pass that reduces shell text to simple commands and a little grammar.
+
+Quotes, heredoc bodies and substitutions are lifted out, and comments, `time`, `coproc` and `!` are
+dropped. `[[ ]]` and `(( ))` become commands with no words, every loop becomes a `while`, and `case`
+becomes a `{ }` group of its branches. A line break that ends a command becomes `;`.
+"""
+
+from __future__ import annotations
+
+from handrail.shell import nesting
+from handrail.shell.model import LITERAL, Assignment, Redirect, Word, is_name, literal, word_of
+from handrail.shell.tokens import CLOSERS, DIVIDERS, OPENERS, FunctionName, Simple
+from handrail.shell.words import WORD_ENDS, WordReader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.shell.nesting import Nested
+    from handrail.shell.tokens import Token
+
+_OPERATORS = frozenset((";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n"))
+_REDIRECTS = frozenset(("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"))
+_PLAIN_KEYWORDS = frozenset((*OPENERS, *CLOSERS, *DIVIDERS))
+_DECLARATIONS = frozenset(("declare", "export", "local", "readonly", "typeset"))
+_LINE_END = frozenset("\n")
+_NO_WORD = Word("", ())
+
+
+def scan(text: str) -> tuple[list[Token], str]:
+    """Return the tokens of `text`, and the first thing found wrong with it, if any."""
+    scanner = _Scanner(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    return nesting.run(scanner.read_list(False)), scanner.problem
+
+
+class _Scanner(WordReader):
+    def __init__(self, text: str, line: int = 1, depth: int = 0) -> None:
+        super().__init__(text, line, depth)
+        self._heredocs: list[tuple[Simple, int, bool]] = []  # Command, redirect, strips tabs.
+        self._tokens: list[Token] = []
+        self._open: list[str] = []  # Each unclosed `(` and `case`.
+
+    def read_list(self, in_parentheses: bool) -> Nested[list[Token]]:
+        outer = self._tokens, self._open, self._heredocs
+        self._tokens, self._open, self._heredocs = [], [], []
+        while self._skip_blanks() and not (in_parentheses and self.peek() == ")" and self._flat()):
+            if operator := self._take_operator():
+                yield from self._after_operator(operator)
+            elif not (yield from self._read_construct()):
+                yield from self._read_simple()
+        if in_parentheses and not self._take(")"):
+            self.complain("a closing ) is missing")
+        tokens = self._tokens
+        outer[2].extend(self._heredocs)
+        self._tokens, self._open, self._heredocs = outer
+        return tokens
+
+    def _flat(self) -> bool:
+        return not self._open or self._open[-1] != "("
+
+    def _take(self, expected: str) -> bool:
+        found = self.text.startswith(expected, self.position)
+        self.position += len(expected) if found else 0
+        return found
+
+    def _skip_blanks(self) -> str:
+        """Move past blanks, continuations and a comment, and return the next character."""
+        while (character := self.peek()) in (" ", "\t") or self.peek(2) == "\\\n":
+            self.position += 2 if character == "\\" else 1
+        if character == "#":
+            self.take_until(_LINE_END)
+        return self.peek()
+
+    def _skip_lines(self) -> Nested[None]:
+        while self._skip_blanks() == "\n":
+            self.position += 1
+            yield from self._read_heredocs()
+
+    def _longest(self, choices: frozenset[str]) -> str:
+        ahead = self.peek(3)
+        while ahead and ahead not in choices:
+            ahead = ahead[:-1]
+        return ahead
+
+    def _take_operator(self) -> str:
+        operator = "" if self.peek(2) == "&>" else self._longest(_OPERATORS)
+        self.position += len(operator)
+        return operator
+
+    def _peek_bare_word(self) -> str:
+        start = self.position
+        word = self.take_until(WORD_ENDS)
+        self.position = start
+        return word
+
+    def _at_word(self) -> bool:
+        character = self._skip_blanks()
+        if self.peek(2) in ("<(", ">("):
+            return self.may_descend()
+        return bool(character) and character not in WORD_ENDS
+
+    def _begin(self) -> Simple:
+        simple = Simple(self.line())
+        self.substitutions = simple.substitutions
+        self._tokens.append(simple)
+        return simple
+
+    def _end_statement(self) -> None:
+        if self._tokens and (isinstance(self._tokens[-1], Simple) or self._tokens[-1] in CLOSERS):
+            self._tokens.append(";")
+
+    def _after_operator(self, operator: str) -> Nested[None]:
+        if operator == "\n":
+            self._end_statement()
+            yield from self._read_heredocs()
+        elif operator in (";;", ";&", ";;&") and self._open[-1:] == ["case"]:
+            self._end_statement()
+            yield from self._read_patterns()
+        else:
+            self._tokens.append("|" if operator == "|&" else operator)
+
+    def _read_construct(self) -> Nested[bool]:
+        """Read what can only stand at the start of a command. Returns False if there is none."""
+        if self.at_arithmetic(0):
+            yield from self._read_arithmetic()
+            return True
+        start = self.position
+        keyword = self.peek() if self.peek() in "()" else self._peek_bare_word()
+        self.position += len(keyword)
+        if keyword in _PLAIN_KEYWORDS or keyword == "until":
+            self._add_keyword("while" if keyword == "until" else keyword)
+        elif keyword == "esac" and self._open[-1:] == ["case"]:
+            self._open.pop()
+            self._end_statement()
+            self._tokens.append("}")
+        elif keyword in ("for", "select"):
+            yield from self._read_loop_head()
+        elif keyword == "case":
+            yield from self._read_case_head()
+        elif keyword == "[[":
+            yield from self._read_condition()
+        elif keyword == "function" and self._at_word():
+            self._tokens.append(FunctionName(self.take_until(WORD_ENDS)))
+            self._take_empty_parentheses()
+        elif not self._skip_prefix(keyword):
+            self.position = start
+            return False
+        return True
+
+    def _add_keyword(self, keyword: str) -> None:
+        if keyword == "(":
+            self._open.append(keyword)
+        elif keyword == ")" and not self._flat():
+            self._open.pop()
+        elif keyword != ")" and keyword not in OPENERS:
+            self._end_statement()
+        self._tokens.append(keyword)
+
+    def _skip_prefix(self, keyword: str) -> bool:
+        if keyword not in ("!", "time", "coproc") or self._skip_blanks() in ("", "\n", ";"):
+            return False
+        following, start = self._peek_bare_word(), self.position
+        if keyword == "time" and following.startswith("-"):
+            return following == "-p" and self._take(following)  # Others belong to GNU time.
+        if keyword == "coproc" and is_name(following) and following not in OPENERS:
+            self.position += len(following)
+            if self._skip_blanks() != "(" and self._peek_bare_word() not in OPENERS:
+                self.position = start
+        return True
+
+    def _take_empty_parentheses(self) -> bool:
+        start = self.position
+        if self._skip_blanks() and self._take("(") and self._skip_blanks() and self._take(")"):
+            return True
+        self.position = start
+        return False
+
+    def _read_arithmetic(self) -> Nested[None]:
+        simple = self._begin()
+        self.position += 1
+        yield self.read_until(")")
+        yield from self._read_redirects(simple)
+
+    def _read_condition(self) -> Nested[None]:
+        simple = self._begin()
+        while self._skip_blanks():
+            if not self._at_word():
+                self.position += 1
+            elif self._peek_closing_brackets():
+                self.position += 2
+                yield from self._read_redirects(simple)
+                return
+            elif (yield self.read_word()).value == "=~":
+                yield from self._skip_regular_expression()
+        self.complain("a closing ]] is missing")
+
+    def _peek_closing_brackets(self) -> bool:
+        return self.peek(2) == "]]" and self._peek_bare_word() == "]]"
+
+    def _skip_regular_expression(self) -> Nested[None]:
+        self._skip_blanks()
+        while (character := self.peek()) == "|" or character not in " \t\n;&<>)":
+            if self._take("("):
+                yield self.read_until(")")
+            elif not self._take("|"):
+                yield self.read_word()
+
+    def _read_loop_head(self) -> Nested[None]:
+        self._tokens.append("while")
+        if self._skip_blanks() == "(":
+            yield from self._read_arithmetic()
+            return
+        simple = self._begin()
+        name = self.take_until(WORD_ENDS)
+        items = []
+        yield from self._skip_lines()
+        if self._peek_bare_word() == "in" and self._take("in"):
+            while self._at_word():
+                items.append((yield self.read_word()))
+        simple.assignments.append(Assignment(name, _NO_WORD, items=tuple(items), loop=True))
+
+    def _read_case_head(self) -> Nested[None]:
+        self._tokens.append("{")
+        self._open.append("case")
+        self._begin()
+        self._skip_blanks()
+        yield self.read_word()
+        yield from self._skip_lines()
+        if not self._take("in"):
+            self.complain("a case has no in")
+        self._end_statement()
+        yield from self._read_patterns()
+
+    def _read_patterns(self) -> Nested[None]:
+        yield from self._skip_lines()
+        if self._peek_bare_word() == "esac":
+            return
+        self._begin()
+        self._take("(")
+        while self._at_word() or self._take("|"):
+            self._skip_blanks()
+            yield self.read_word()
+        if not self._take(")"):
+            self.complain("a case pattern has no )")
+        self._end_statement()
+
+    def _read_simple(self) -> Nested[None]:
+        simple = self._begin()
+        while True:
+            yield from self._read_redirects(simple)
+            if not self._at_word():
+                break
+            word = yield self.read_word()
+            assignment = _assignment_in(word)
+            if assignment and word.value.endswith("=") and self._take("("):
+                items = yield from self._read_array()
+                if not simple.words or simple.words[0].value in _DECLARATIONS:
+                    simple.assignments.append(assignment.replace(items=items))
+            elif assignment and not simple.words:
+                simple.assignments.append(assignment)
+            else:
+                simple.words.append(word)
+        if len(simple.words) == 1 and not simple.redirects and self._take_empty_parentheses():
+            self._tokens[-1] = FunctionName(simple.words[0].value)
+
+    def _read_array(self) -> Nested[tuple[Word, ...]]:
+        items = []
+        yield from self._skip_lines()
+        while self._at_word():
+            items.append((yield self.read_word()))
+            yield from self._skip_lines()
+        if not self._take(")"):
+            self.complain("an array has no closing )")
+        return tuple(items)
+
+    def _read_redirects(self, simple: Simple) -> Nested[None]:
+        while (first := self._skip_blanks()) and first in "<>&{0123456789":
+            start = self.position
+            descriptor = self.take_until(WORD_ENDS)
+            operator = self._longest(_REDIRECTS)
+            is_process = self.peek(2) in ("<(", ">(") and self.may_descend()
+            if not operator or is_process or not _is_descriptor(descriptor, operator):
+                self.position = start
+                return
+            self.position += len(operator)
+            if not self._at_word():
+                self.complain(f"{operator} has nothing after it")
+                continue
+            target = yield self.read_word()
+            if operator in ("<<", "<<-"):
+                self._heredocs.append((simple, len(simple.redirects), operator == "<<-"))
+            body = {"<<<": target, "<<": _NO_WORD, "<<-": _NO_WORD}.get(operator)
+            simple.redirects.append(Redirect(operator.rstrip("-"), target, descriptor, body))
+
+    def _read_heredocs(self) -> Nested[None]:
+        waiting, self._heredocs = self._heredocs, []
+        for simple, index, strips_tabs in waiting:
+            redirect, line = simple.redirects[index], self.line()
+            text = self._take_heredoc(redirect.target.value, strips_tabs)
+            body = literal(text)
+            if not any(part.quoted for part in redirect.target.parts) and self.may_descend():
+                # Each level of heredoc reads its text again, so it counts for many levels.
+                inner = _Scanner(text, line, self.depth + nesting.MAX_DEPTH // 10)
+                inner.substitutions = simple.substitutions
+                body = word_of((yield inner.read_quoted("")))
+                self.complain(inner.problem)
+            simple.redirects[index] = redirect.replace(body=body)
+
+    def _take_heredoc(self, delimiter: str, strips_tabs: bool) -> str:
+        text, lines = self.text, []
+        while self.position < len(text):
+            end = text.find("\n", self.position) + 1 or len(text)
+            line = text[self.position : end]
+            line = line.lstrip("\t") if strips_tabs else line
+            if self.depth and line.startswith(delimiter + ")"):  # Bash accepts `EOF)` too.
+                self.position = end - len(line) + len(delimiter)
+                break
+            self.position = end
+            if line.removesuffix("\n") == delimiter:
+                break
+            lines.append(line)
+        return "".join(lines)
+
+
+def _is_descriptor(text: str, operator: str) -> bool:
+    named = text[:1] + text[-1:] == "{}" and is_name(text[1:-1])
+    return not text or (operator[0] != "&" and (named or text.isdigit()))
+
+
+def _assignment_in(word: Word) -> Assignment | None:
+    if "=" not in word.value or word.parts[0].quoted or word.parts[0].kind != LITERAL:
+        return None
+    target = word.value.partition("=")[0]
+    name = target.removesuffix("+")
+    variable, bracket, _ = name.partition("[")
+    well_formed = name.endswith("]") if bracket else "=" in word.parts[0].text
+    if not well_formed or not is_name(variable):
+        return None
+    return Assignment(name, word.after(len(target) + 1), target != name)

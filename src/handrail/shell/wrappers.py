@@ -1,0 +1,174 @@
+"""Seeing through `sudo`, `timeout`, `uv run`, `sh -c`, `ssh` and the like to the real command."""
+
+from __future__ import annotations
+
+from handrail.shell.lexer import lex
+from handrail.shell.model import LITERAL, Command, Part, Word, as_assignment, literal, word_of
+from handrail.shell.options import split_options
+from handrail.shell.wrapper_table import SHELLS, WRAPPERS, Wrapper
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from handrail.shell.options import Option
+
+MAX_WRAPPERS = 32
+MAX_REPARSES = 8
+_SHELL_VALUED = frozenset(("-o", "-O", "--rcfile", "--init-file"))
+
+
+class Invocation(Record):
+    """A command with its wrappers taken off. It keeps the outer command's input and output."""
+
+    command: Command
+    wrappers: tuple[str, ...] = ()  # Outermost first: ("sudo", "uv run").
+    directories: tuple[Word, ...] = ()  # Where the wrappers move to, in order.
+    remote: bool = False  # Its files are on another machine or in a container.
+    script: Word | None = None  # Shell text to parse; `command` is then the program that runs it.
+    open_ended: bool = False  # More arguments come from stdin, as under xargs.
+    arguments: tuple[Word, ...] = ()  # The `$0`, `$1` and so on of `sh -c`.
+
+
+def unwrap(command: Command) -> Invocation:
+    """Take off every wrapper, up to `MAX_WRAPPERS`. One that runs nothing stays as it is."""
+    found = Invocation(command)
+    while found.script is None and len(found.wrappers) < MAX_WRAPPERS:
+        inner = _unwrap_once(found)
+        if inner is None:
+            break
+        found = inner
+    return found
+
+
+def invocations(text: str) -> list[Invocation]:
+    """Return what `text` runs, unwrapped, with the text of `sh -c` and the like parsed in place."""
+    commands = [command for command in lex(text).commands if command.words]
+    return [each for command in commands for each in _expand(unwrap(command), MAX_REPARSES)]
+
+
+def _expand(outer: Invocation, levels: int) -> list[Invocation]:
+    if outer.script is None or not levels:
+        return [outer]
+    # The outer shell has run its own substitutions already.
+    text = "".join("${_}" if part.commands else part.text for part in outer.script.parts)
+    around, found = outer.command, []
+    for command in lex(text).commands:
+        placed = command.replace(
+            before=command.before or around.before,
+            after=command.after or around.after,
+            scope=(*around.scope, 0, *command.scope),
+            substituted=around.substituted or command.substituted,
+            function=around.function or command.function,
+            line=around.line,
+        )
+        inner = unwrap(placed)
+        inner = inner.replace(
+            wrappers=outer.wrappers + inner.wrappers,
+            directories=outer.directories + inner.directories,
+            remote=outer.remote or inner.remote,
+        )
+        found += _expand(inner, levels - 1) if command.words else []
+    return found
+
+
+def _unwrap_once(outer: Invocation) -> Invocation | None:
+    name, words = outer.command.program, outer.command.words[1:]
+    if name in SHELLS:
+        return _shell_script(outer, name, words)
+    if name == "trap" and len(words) > 1 and not words[0].value.startswith("-"):
+        return outer.replace(script=words[0], wrappers=(*outer.wrappers, name))
+    while wrapper := WRAPPERS.get(name):
+        options, operands = split_options(words, _valued(wrapper), stop_at_operand=True)
+        if operands and f"{name} {operands[0].value}" in WRAPPERS:
+            outer = _with_options(outer, wrapper, options)
+            name, words = f"{name} {operands[0].value}", tuple(operands[1:])
+        elif wrapper.group:
+            break
+        else:
+            return _inner(outer.replace(wrappers=(*outer.wrappers, name)), wrapper, words)
+    return None
+
+
+def _shell_script(outer: Invocation, name: str, words: Sequence[Word]) -> Invocation | None:
+    words = [literal("-o") if word.value == "+o" else word for word in words]
+    options, operands = split_options(words, _SHELL_VALUED, stop_at_operand=True)
+    flags = {option for option, _ in options}
+    if "-c" not in flags or "-n" in flags or not operands:
+        return None
+    wrappers = (*outer.wrappers, f"{name} -c")
+    return outer.replace(script=operands[0], arguments=tuple(operands[1:]), wrappers=wrappers)
+
+
+def _valued(wrapper: Wrapper) -> list[str]:
+    lists = (wrapper.valued, wrapper.chdir, wrapper.setenv, wrapper.script, wrapper.entrypoint)
+    return " ".join(lists).split()
+
+
+def _values(options: list[Option], names: str) -> list[Word]:
+    return [value for name, value in options if value and name in names.split()]
+
+
+def _has(options: list[Option], names: str) -> bool:
+    return any(name in names.split() for name, _ in options)
+
+
+def _with_options(outer: Invocation, wrapper: Wrapper, options: list[Option]) -> Invocation:
+    outer = _with_environment(outer, _values(options, wrapper.setenv))
+    return outer.replace(directories=(*outer.directories, *_values(options, wrapper.chdir)))
+
+
+def _with_environment(outer: Invocation, words: list[Word]) -> Invocation:
+    assignments = (*outer.command.assignments, *filter(None, map(as_assignment, words)))
+    return outer.replace(command=outer.command.replace(assignments=assignments))
+
+
+def _split(wrapper: Wrapper, words: Sequence[Word]) -> tuple[list[Option], list[Word]]:
+    """Return the wrapper's own options, and the words that are left for the command."""
+    valued, values = _valued(wrapper), [word.value for word in words]
+    if wrapper.dashes and "--" in values:
+        dashes = values.index("--")
+        return split_options(words[:dashes], valued)[0], list(words[dashes + 1 :])
+    options, rest = split_options(words, valued, stop_at_operand=True)
+    for _ in range(wrapper.operands):
+        if not wrapper.needs_command and _has(options, wrapper.entrypoint):
+            break
+        rest = rest[1:]
+        if wrapper.options_follow:
+            more, rest = split_options(rest, valued, stop_at_operand=True)
+            options += more
+    return options, rest
+
+
+def _inner(outer: Invocation, wrapper: Wrapper, words: Sequence[Word]) -> Invocation | None:
+    options, rest = _split(wrapper, words)
+    if _has(options, f"{wrapper.inert} --help --version"):
+        return None
+    outer = _with_options(outer, wrapper, options).replace(
+        remote=outer.remote or wrapper.remote, open_ended=outer.open_ended or wrapper.open_ended
+    )
+    if wrapper.assigns:
+        count = next((n for n, word in enumerate(rest) if not _is_setting(word)), len(rest))
+        outer, rest = _with_environment(outer, rest[:count]), rest[count:]
+    if scripts := _values(options, wrapper.script):
+        return outer.replace(script=_joined([scripts[-1], *rest]))
+    program = [word for word in _values(options, wrapper.entrypoint) if word.value]
+    if not program and not (rest and wrapper.needs_command):
+        return None
+    if wrapper.joins or _has(options, wrapper.shell):
+        return outer.replace(script=_joined(rest))
+    if _has(options, wrapper.module):
+        program = [literal("python"), literal("-m")]
+    if wrapper.versioned and (at := rest[0].value.find("@", 1)) > 0:
+        rest[0] = literal(rest[0].value[:at])
+    return outer.replace(command=outer.command.replace(words=(*program, *rest)))
+
+
+def _is_setting(word: Word) -> bool:
+    return word.value == "-" or "=" in word.value[1:]
+
+
+def _joined(words: list[Word]) -> Word:
+    space = Part(LITERAL, " ", True)
+    return word_of([part for word in words for part in (space, *word.parts)][1:])
