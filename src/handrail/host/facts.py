@@ -22,6 +22,6 @@ MCP_PREFIX = "mcp__"
 CONTEXT_LIMIT = 9000
 
 # The variable that holds the session's id in the agent's own shell.
-SESSION_VARIABLES = {CLAUDE: "CLAUDE_CODE_SESSION_ID", CODEX: "CODEX_THREAD_ID"}
+SESSION_VARIABLES = {CLAUDE: "CLAUDE_CODE_SESSION_ID", CODEX: "CODEX_SESSION_ID"}
 # The variable that moves each host's own folder, and that folder's name in the user's home.
 HOME_VARIABLES = {CLAUDE: ("CLAUDE_CONFIG_DIR", ".claude"), CODEX: ("CODEX_HOME", ".codex")}
