@@ -1,0 +1,129 @@
+"""Everything the rules need to know about one repo, loaded once."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta, timezone
+
+from handrail.deliverables.artifacts import HashCache, comparable, file_inside, inside, named_path
+from handrail.deliverables.entry import OPEN, SENT
+from handrail.deliverables.ledger import GLOBS_KEY, Book, Deliverable, Ledger, read_book
+from handrail.repos.settings import excluded_folders
+from handrail.system.errors import describe
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.repos.grouping import Repo
+    from handrail.validation.config import Settings
+
+WATCHED_AFTER_SENDING = timedelta(days=30)
+
+
+class Unlisted(Record):
+    ledger: Ledger
+    path: str
+    modified: datetime
+
+
+class LedgerContext(Record):
+    book: Book
+    changed: tuple[Deliverable, ...] = ()
+    missing: tuple[Deliverable, ...] = ()
+    unlisted: tuple[Unlisted, ...] = ()
+    unchecked: tuple[str, ...] = ()  # What could not be looked at, each with its cause.
+    dated: bool = False  # Give dates for ages, in text that is stored.
+
+
+def load_context(
+    repo: Repo,
+    settings: Settings,
+    *,
+    book: Book | None = None,
+    deadline: float | None = None,
+) -> LedgerContext:
+    """Read a repo's ledgers, unless `book` has them, then look at its artifacts.
+
+    That stops at `deadline`, a `time.monotonic` value. `settings` are the workspace's.
+    """
+    book = book or read_book(repo.folders)
+    unchecked: list[str] = []
+    watched = _watched(book)
+    changed = _changed(watched, deadline, unchecked)
+    missing = tuple(item for item in watched if _is_missing(item, book))
+    unlisted = _unlisted(book, settings, deadline, unchecked)
+    return LedgerContext(book, changed, missing, unlisted, tuple(unchecked))
+
+
+def _watched(book: Book) -> list[Deliverable]:
+    """Return the open entries, and those lately sent whose file no newer entry lists."""
+    newest: dict[str, Deliverable] = {}
+    for item in sorted(book.deliverables, key=_build_order):
+        if path := named_path(item.entry.fields):
+            newest[comparable(path)] = item
+    latest = {item.id for item in newest.values()}
+    return [
+        item
+        for item in book.deliverables
+        if item.state == OPEN or (item.id in latest and _was_sent_lately(item, book.now))
+    ]
+
+
+def _build_order(item: Deliverable) -> float:
+    return item.entry.built.instant.timestamp() if item.entry.built else float("-inf")
+
+
+def _was_sent_lately(item: Deliverable, now: datetime) -> bool:
+    ended = item.entry.ended
+    return item.state == SENT and ended is not None and now - ended.instant <= WATCHED_AFTER_SENDING
+
+
+def _changed(
+    watched: list[Deliverable], deadline: float | None, unchecked: list[str]
+) -> tuple[Deliverable, ...]:
+    cache, changed = HashCache(), []
+    for item in watched:
+        recorded, path = item.entry.text("sentSha256"), named_path(item.entry.fields)
+        if item.state != SENT or recorded is None or path is None:
+            continue
+        # A checkout that has not heard of the send may simply hold an older draft.
+        informed = (ledger for ledger, entry in item.copies if entry.state == SENT)
+        real = next(
+            filter(None, (file_inside(ledger.directory, path) for ledger in informed)), None
+        )
+        try:
+            if real is not None and cache.sha256(real, deadline) != recorded.lower():
+                changed.append(item)
+        except OSError as error:
+            unchecked.append(f"{path} ({describe(error)})")
+    cache.save()
+    return tuple(changed)
+
+
+def _is_missing(item: Deliverable, book: Book) -> bool:
+    path = named_path(item.entry.fields)
+    if path is None or item.entry.text("artifactPath") is None:
+        return False
+    return not any(inside(ledger.directory, path) for ledger in book.ledgers)
+
+
+def _unlisted(
+    book: Book, settings: Settings, deadline: float | None, unchecked: list[str]
+) -> tuple[Unlisted, ...]:
+    globs = settings[GLOBS_KEY]
+    patterns = dict.fromkeys([*globs, *(glob for ledger in book.ledgers for glob in ledger.globs)])
+    # A ledger that cannot be read may well list the file.
+    if not patterns or any(ledger.problem for ledger in book.ledgers):
+        return ()
+    from handrail.deliverables.outbox import Listing, Walk
+
+    listing = Listing(book)
+    found: dict[str, Unlisted] = {}
+    for ledger in book.ledgers:
+        walk = Walk(ledger.directory, excluded_folders(settings), deadline)
+        for path, modified in walk.files(patterns).items():
+            if path not in found and path not in listing:
+                moment = min(max(modified, 0), book.now.timestamp())
+                found[path] = Unlisted(ledger, path, datetime.fromtimestamp(moment, timezone.utc))
+        if walk.stopped:
+            unchecked.append(f"some of deliverableGlobs ({walk.stopped})")
+    return tuple(found.values())

@@ -1,0 +1,82 @@
+"""One entry of a ledger, and whether it has really ended."""
+
+from __future__ import annotations
+
+from handrail.deliverables.dates import Moment, read_moment
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from datetime import datetime
+    from typing import Any
+
+OPEN, SENT, CLOSED = "open", "sent", "closed"
+ENDINGS = {"sentAt": SENT, "sentOn": SENT, "closedAt": CLOSED, "closedOn": CLOSED}
+CLOSE_REASONS = ("superseded", "withdrawn", "answered-elsewhere")
+CLAIM = "sendingAt"  # Set from just before a send until its outcome is known.
+
+
+class Entry(Record):
+    """An entry with a usable id. Its text is raw, so sanitise it before showing it."""
+
+    id: str
+    index: int  # Its place in the file's list.
+    fields: Mapping[str, Any]
+    built: Moment | None = None
+    state: str = OPEN  # An entry whose ending is faulty stays open.
+    ended: Moment | None = None
+    fault: str | None = None  # What is wrong with its ending.
+
+    def text(self, key: str) -> str | None:
+        return text_of(self.fields, key)
+
+
+def text_of(fields: Mapping[str, Any], key: str) -> str | None:
+    """Return a field's text. Null, blank and other types count as absent."""
+    value = fields.get(key)
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def read_entry(fields: Mapping[str, Any], index: int, now: datetime) -> Entry | None:
+    """Judge one item of the list. None means that it has no id."""
+    identifier = text_of(fields, "id")
+    if identifier is None:
+        return None
+    built = read_moment(text_of(fields, "builtAt") or "")
+    keys = [key for key in ENDINGS if text_of(fields, key)]
+    if not keys:
+        return Entry(identifier, index, fields, built)
+    if len(keys) > 1:
+        named = " and ".join(f'"{key}"' for key in keys)
+        return Entry(identifier, index, fields, built, fault=f"it has {named}; keep exactly one")
+    ended = read_moment(fields[keys[0]])
+    fault = _date_fault(fields, keys[0], ended, built, now)
+    if fault is None and ENDINGS[keys[0]] == CLOSED:
+        fault = _closing_fault(fields, keys[0])
+    if fault is not None:
+        return Entry(identifier, index, fields, built, fault=fault)
+    return Entry(identifier, index, fields, built, ENDINGS[keys[0]], ended)
+
+
+def _date_fault(
+    fields: Mapping[str, Any], key: str, ended: Moment | None, built: Moment | None, now: datetime
+) -> str | None:
+    shown = f'"{key}" ({fields[key][:80]})'
+    if key.endswith("On") and not (ended and ended.whole_day):
+        return f"{shown} is not a real day; write it as YYYY-MM-DD"
+    if ended is None:
+        return f"{shown} is not a real time; write it as YYYY-MM-DDTHH:MM:SSZ"
+    if built is not None and ended.is_before(built):
+        return f'{shown} is before "builtAt" ({built.text}); correct one of them'
+    if ended.is_future(now):
+        return f"{shown} is in the future; record an ending only once it has happened"
+    return None
+
+
+def _closing_fault(fields: Mapping[str, Any], key: str) -> str | None:
+    if text_of(fields, "closedReason") not in CLOSE_REASONS:
+        return f'"{key}" needs a "closedReason", one of {", ".join(CLOSE_REASONS)}'
+    if text_of(fields, "closedBecause") is None:
+        return f'"{key}" needs a "closedBecause" that says what happened'
+    return None

@@ -1,0 +1,151 @@
+"""The one reader of `deliverables.json`: a single file, or a repo's files merged by id."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.deliverables.dates import current_time
+from handrail.deliverables.entry import CLAIM, OPEN, Entry, read_entry
+from handrail.repos.root import LEDGER
+from handrail.system.record import Record
+from handrail.validation.json_reader import JsonFile, read_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from datetime import datetime
+    from typing import Any
+
+    from handrail.repos.grouping import Folder
+
+LIST_KEY, GLOBS_KEY = "deliverables", "deliverableGlobs"
+MAX_BYTES, MAX_ENTRIES = 1 << 20, 5000
+
+
+class Ledger(Record):
+    """One checkout's file. If it is missing or unusable, it has no entries."""
+
+    folder: Folder
+    file: JsonFile
+    entries: tuple[Entry, ...] = ()
+    repeats: tuple[Entry, ...] = ()  # Entries whose id an earlier one has.
+    nameless: tuple[int, ...] = ()  # The places of items that are no object with an id.
+    invalid: str | None = None  # Why JSON that parses is no ledger.
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def directory(self) -> str:
+        return self.folder.path
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.directory, LEDGER)
+
+    @property
+    def problem(self) -> str | None:
+        """Why a file that exists cannot be used."""
+        return None if self.file.missing else self.file.problem or self.invalid
+
+    @property
+    def items(self) -> list[Any]:
+        """The list as it was written, with its faulty items."""
+        return [] if self.file.missing or self.problem else self.file.value[LIST_KEY]
+
+    @property
+    def globs(self) -> tuple[str, ...]:
+        given = self.file.value.get(GLOBS_KEY) if isinstance(self.file.value, dict) else None
+        listed = given if isinstance(given, list) else [given]
+        return tuple(glob for glob in listed if isinstance(glob, str))
+
+
+class Deliverable(Record):
+    """One id across a repo's checkouts. `entry`, in `ledger`, is the copy that counts."""
+
+    ledger: Ledger
+    entry: Entry
+    copies: tuple[tuple[Ledger, Entry], ...]
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def state(self) -> str:
+        """`open`, `sent` or `closed`."""
+        return self.entry.state
+
+    @property
+    def warning(self) -> str | None:
+        return self._in_any_copy("warning")
+
+    @property
+    def claimed_at(self) -> str | None:
+        """When a send began whose outcome is not yet recorded."""
+        return self._in_any_copy(CLAIM) if self.state == OPEN else None
+
+    def _in_any_copy(self, key: str) -> str | None:
+        return next(filter(None, (entry.text(key) for _, entry in self.copies)), None)
+
+
+class Book(Record):
+    """A repo's ledgers, and their entries merged by id, as of `now`."""
+
+    ledgers: tuple[Ledger, ...]
+    deliverables: tuple[Deliverable, ...]
+    now: datetime
+
+    @property
+    def name(self) -> str:
+        return self.ledgers[0].name
+
+    def get(self, identifier: str) -> Deliverable | None:
+        return next((item for item in self.deliverables if item.id == identifier), None)
+
+
+def read_book(folders: Iterable[Folder], now: datetime | None = None) -> Book:
+    """Read one repo, given its checkouts (`Repo.folders`). Never raises and never starts git."""
+    now = now or current_time()
+    return merge(tuple(read_ledger(folder, now) for folder in folders), now)
+
+
+def merge(ledgers: tuple[Ledger, ...], now: datetime) -> Book:
+    copies: dict[str, list[tuple[Ledger, Entry]]] = {}
+    for ledger in ledgers:
+        for entry in ledger.entries:
+            copies.setdefault(entry.id, []).append((ledger, entry))
+    return Book(ledgers, tuple(map(_counting_copy, copies.values())), now)
+
+
+def read_ledger(folder: Folder, now: datetime) -> Ledger:
+    path = os.path.join(folder.path, LEDGER)
+    file = read_json(path, MAX_BYTES, follow_links=False, unique_keys=True)
+    return ledger_from(folder, file, now)
+
+
+def ledger_from(folder: Folder, file: JsonFile, now: datetime) -> Ledger:
+    if file.problem is not None:
+        return Ledger(folder, file)
+    items = file.value.get(LIST_KEY) if isinstance(file.value, dict) else None
+    if not isinstance(items, list):
+        return Ledger(folder, file, invalid=f'it must be an object with a "{LIST_KEY}" list')
+    if len(items) > MAX_ENTRIES:
+        cause = f"it has {len(items):,} entries, over the limit of {MAX_ENTRIES:,}"
+        return Ledger(folder, file, invalid=f"{cause}; move ended ones to another file")
+    entries: dict[str, Entry] = {}
+    repeats, nameless = [], []
+    for index, item in enumerate(items):
+        entry = read_entry(item, index, now) if isinstance(item, dict) else None
+        if entry is None:
+            nameless.append(index)
+        elif entries.setdefault(entry.id, entry) is not entry:
+            repeats.append(entry)
+    return Ledger(folder, file, tuple(entries.values()), tuple(repeats), tuple(nameless))
+
+
+def _counting_copy(copies: list[tuple[Ledger, Entry]]) -> Deliverable:
+    """A valid ending in any checkout ends the deliverable."""
+    ledger, entry = next((copy for copy in copies if copy[1].state != OPEN), copies[0])
+    return Deliverable(ledger, entry, tuple(copies))

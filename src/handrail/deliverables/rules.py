@@ -1,0 +1,292 @@
+"""What can be wrong with a ledger, and what it shows to be waiting.
+
+A message is a report's line without its prefix, already sanitised. Every finding's details hold its
+`category` (alarm, problem or note), its `kind`, and the `dir` and `directory` of its checkout.
+"""
+
+from __future__ import annotations
+
+from handrail.deliverables.artifacts import named_path
+from handrail.deliverables.dates import age
+from handrail.deliverables.entry import OPEN
+from handrail.repos.root import LEDGER
+from handrail.validation.finding import ERROR, WARN
+from handrail.validation.rule import Registry, Rule
+from handrail.validation.sanitise import sanitise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from datetime import datetime
+    from typing import Any
+
+    from handrail.deliverables.context import LedgerContext
+    from handrail.deliverables.entry import Entry
+    from handrail.deliverables.ledger import Deliverable, Ledger
+    from handrail.validation.finding import Finding
+
+ALARM, PROBLEM, NOTE = "alarm", "problem", "note"
+UNNAMED_RECIPIENT = "unnamed recipient"
+NAME_LIMIT, ARTIFACT_LIMIT, WARNING_LIMIT = 80, 120, 160
+_KINDS = {
+    "unsent-deliverable": (ALARM, "unsent"),
+    "changed-after-sending": (ALARM, "changed"),
+    "unlisted-artifact": (ALARM, "unlisted"),
+    "missing-artifact": (NOTE, "missing"),
+    "unchecked-artifact": (NOTE, "unchecked"),
+}
+
+
+def _finding(
+    rule: Rule[LedgerContext], ledger: Ledger, message: str, file: str = LEDGER, **details: Any
+) -> Finding:
+    category, kind = _KINDS.get(rule.id, (PROBLEM, "ledger"))
+    details.update(category=category, kind=kind, dir=ledger.name, directory=ledger.directory)
+    place = (ledger.file.line, ledger.file.column) if rule is UNREADABLE else (None, None)
+    # Each part is clean already, but a tag could open in one and close in the next.
+    return rule.finding(sanitise(message), f"{ledger.name}/{file}", *place, **details)
+
+
+def _short(text: str) -> str:
+    return sanitise(text, NAME_LIMIT)
+
+
+def _label(item: Deliverable) -> str:
+    return f"{_short(item.ledger.name)}/{_short(item.id)}"
+
+
+def _recipient(item: Deliverable) -> str:
+    return _short(item.entry.text("recipient") or UNNAMED_RECIPIENT)
+
+
+def _artifact(item: Deliverable) -> str:
+    return sanitise(item.entry.text("artifact") or "", ARTIFACT_LIMIT)
+
+
+def _when(instant: datetime, context: LedgerContext) -> str:
+    return f"on {instant.date()}" if context.dated else f"{age(instant, context.book.now)} ago"
+
+
+def _unsent(context: LedgerContext) -> Iterator[Finding]:
+    for item in context.book.deliverables:
+        if item.state != OPEN:
+            continue
+        built = item.entry.built
+        when = _when(built.instant, context) if built else "at an unknown time"
+        message = f"UNSENT deliverable: {_label(item)} for {_recipient(item)} — built {when}"
+        if artifact := _artifact(item):
+            message += f" ({artifact})"
+        if item.warning:
+            message += f" ⚠ DO NOT SEND COLD: {sanitise(item.warning, WARNING_LIMIT)}"
+        if item.claimed_at:
+            message += f" ⚠ MAY HAVE GONE OUT: a send began at {_short(item.claimed_at)}"
+        yield _finding(
+            UNSENT,
+            item.ledger,
+            message,
+            id=item.id,
+            warning=bool(item.warning or item.claimed_at),
+            built=built.instant.timestamp() if built else None,
+        )
+
+
+def _changed(context: LedgerContext) -> Iterator[Finding]:
+    for item in context.changed:
+        path = named_path(item.entry.fields) or ""
+        artifact = _artifact(item) or sanitise(path, ARTIFACT_LIMIT)
+        day = item.entry.ended.day if item.entry.ended else None
+        message = (
+            f"CHANGED after sending: {_label(item)} — "
+            f"{artifact} differs from what {_recipient(item)} got on {day}"
+        )
+        yield _finding(CHANGED, item.ledger, message, id=item.id, path=path)
+
+
+def _unlisted(context: LedgerContext) -> Iterator[Finding]:
+    for file in context.unlisted:
+        place = f"{_short(file.ledger.name)}/{sanitise(file.path, ARTIFACT_LIMIT)}"
+        when = _when(file.modified, context)
+        message = f"UNLISTED artifact: {place} — built {when}, in no ledger entry"
+        yield _finding(UNLISTED, file.ledger, message, file.path, path=file.path)
+
+
+def _missing(context: LedgerContext) -> Iterator[Finding]:
+    for item in context.missing:
+        path = named_path(item.entry.fields) or ""
+        message = f"{_label(item)}: artifact {sanitise(path, ARTIFACT_LIMIT)} is missing"
+        yield _finding(MISSING, item.ledger, message, id=item.id, path=path)
+
+
+def _unchecked(context: LedgerContext) -> Iterator[Finding]:
+    if context.unchecked:
+        first, *others = context.unchecked
+        message = f"{_short(context.book.name)}: could not check {sanitise(first, 300)}"
+        more = f" and {len(others)} more" if others else ""
+        yield _finding(UNCHECKED, context.book.ledgers[0], message + more)
+
+
+def _distinct_ledgers(context: LedgerContext) -> list[Ledger]:
+    """Checkouts often hold the same file, whose faults need saying only once."""
+    found: dict[tuple[str | None, str], Ledger] = {}
+    for ledger in context.book.ledgers:
+        found.setdefault((ledger.file.problem, ledger.file.source.text), ledger)
+    return list(found.values())
+
+
+def _unreadable(context: LedgerContext) -> Iterator[Finding]:
+    for ledger in _distinct_ledgers(context):
+        if ledger.file.problem and not ledger.file.missing:
+            message = f"unreadable ledger: {ledger.name}/{LEDGER} ({ledger.file.problem})"
+            yield _finding(UNREADABLE, ledger, message)
+
+
+def _invalid_ledger(context: LedgerContext) -> Iterator[Finding]:
+    for ledger in _distinct_ledgers(context):
+        start = f"invalid ledger: {ledger.name}/{LEDGER}"
+        if ledger.invalid:
+            yield _finding(INVALID_LEDGER, ledger, f"{start} ({ledger.invalid})")
+        for repeated in dict.fromkeys(entry.id for entry in ledger.repeats):
+            message = f'{start} repeats the id "{_short(repeated)}"; only the first one counts'
+            yield _finding(INVALID_LEDGER, ledger, message, id=repeated)
+
+
+def _entries_to_repair(context: LedgerContext) -> Iterator[tuple[Ledger, Entry]]:
+    """Yield each id's first copy, and the one that counts. Any others are merely out of date."""
+    for item in context.book.deliverables:
+        yield item.copies[0]
+        if item.entry.built is None and item.copies[0][1].built is not None:
+            yield item.ledger, item.entry
+
+
+def _invalid_entry(context: LedgerContext) -> Iterator[Finding]:
+    for ledger in _distinct_ledgers(context):
+        for index in ledger.nameless:
+            cause = f'entry {index + 1} must be an object with a non-blank "id"'
+            yield _finding(INVALID_ENTRY, ledger, f"invalid deliverable in {ledger.name}: {cause}")
+    for ledger, entry in _entries_to_repair(context):
+        if entry.built is None:
+            given = entry.text("builtAt")
+            cause = f"({_short(given)}) is not a real time" if given else "is missing or not text"
+            message = (
+                f"invalid deliverable {_short(entry.id)} in {ledger.name}: "
+                f'"builtAt" {cause}; write it as YYYY-MM-DDTHH:MM:SSZ'
+            )
+            yield _finding(INVALID_ENTRY, ledger, message, id=entry.id)
+
+
+def _invalid_ending(context: LedgerContext) -> Iterator[Finding]:
+    for item in context.book.deliverables:
+        # While it is open, a faulty ending in any checkout is the reason.
+        copies = item.copies if item.state == OPEN else item.copies[:1]
+        for ledger, entry in [copy for copy in copies if copy[1].fault][:1]:
+            message = f"deliverable {_short(entry.id)} in {ledger.name}: {entry.fault}"
+            yield _finding(INVALID_ENDING, ledger, message, id=entry.id)
+
+
+_BUILT = '"id": "quote", "builtAt": "2025-03-03T09:00:00Z"'
+
+UNSENT: Rule[LedgerContext] = Rule(
+    "unsent-deliverable",
+    ERROR,
+    summary="Something was built for someone and has not gone out.",
+    why="Finished work that nobody sent looks done to everyone but the person waiting for it.",
+    fix="Once it has gone out, run `deliverable sent ID`. If it never will, `deliverable close`.",
+    failing=f"{{{_BUILT}}}",
+    passing=f'{{{_BUILT}, "sentOn": "2025-03-04"}}',
+    check=_unsent,
+)
+CHANGED: Rule[LedgerContext] = Rule(
+    "changed-after-sending",
+    ERROR,
+    summary="A file that was sent in the last 30 days has changed since.",
+    why="The recipient holds an older version than the one that you see.",
+    fix="Restore the file, or add an entry for the new version, and then send or close that.",
+    failing="deliverable sent quote\necho 'Total: 900' >> quote.md",
+    passing="deliverable add quote-2 --to Acme --artifact quote.md",
+    check=_changed,
+)
+UNLISTED: Rule[LedgerContext] = Rule(
+    "unlisted-artifact",
+    ERROR,
+    summary="A file that matches deliverableGlobs is in no entry.",
+    why="Nothing will say that it was never sent unless the ledger knows of it.",
+    fix="Run `deliverable add ID --to WHO --artifact PATH`, or move the file elsewhere.",
+    failing='{"deliverableGlobs": ["outbox/*.pdf"], "deliverables": []}\nwith outbox/quote.pdf',
+    passing="deliverable add quote --to Acme --artifact outbox/quote.pdf",
+    check=_unlisted,
+)
+UNREADABLE: Rule[LedgerContext] = Rule(
+    "unreadable-ledger",
+    ERROR,
+    summary="deliverables.json is not a regular JSON file of at most 1 MiB with no repeated key.",
+    why="None of its entries can raise an alarm.",
+    fix="Repair it at the line and column given. handrail never rewrites it in this state.",
+    failing='{"deliverables": [],}',
+    passing='{"deliverables": []}',
+    check=_unreadable,
+)
+INVALID_LEDGER: Rule[LedgerContext] = Rule(
+    "invalid-ledger",
+    ERROR,
+    summary="The ledger has no list of entries, has over 5,000, or repeats an id.",
+    why="Entries that are not read can raise no alarm.",
+    fix='Keep the entries in a "deliverables" list, each with its own id.',
+    failing=f"[{{{_BUILT}}}]",
+    passing=f'{{"deliverables": [{{{_BUILT}}}]}}',
+    check=_invalid_ledger,
+)
+INVALID_ENTRY: Rule[LedgerContext] = Rule(
+    "invalid-deliverable",
+    ERROR,
+    summary="An entry has no id, or no readable builtAt.",
+    why="It cannot be named, or nobody can tell how long it has waited.",
+    fix="Give it an id and an ISO date. `deliverable add` writes both.",
+    failing='{"id": "quote", "builtAt": "last week"}',
+    passing=f"{{{_BUILT}}}",
+    check=_invalid_entry,
+)
+INVALID_ENDING: Rule[LedgerContext] = Rule(
+    "invalid-ending",
+    ERROR,
+    summary="An ending is malformed, doubled, before the build, in the future or unexplained.",
+    why="An ending that cannot be true must not silence the alarm.",
+    fix="Run `deliverable sent ID --at WHEN` or `deliverable close`, which replace it.",
+    failing=f'{{{_BUILT}, "sentOn": "soon"}}',
+    passing=f'{{{_BUILT}, "sentOn": "2025-03-04"}}',
+    check=_invalid_ending,
+)
+MISSING: Rule[LedgerContext] = Rule(
+    "missing-artifact",
+    WARN,
+    summary="The file of an open or lately sent entry was there when it was added, and is gone.",
+    why="It cannot be sent, or compared with what was sent.",
+    fix="Restore the file, correct the entry's artifactPath, or close the entry.",
+    failing="deliverable add quote --to Acme --artifact quote.md\nrm quote.md",
+    passing="deliverable add quote --to Acme --artifact 'the quote in the shared drive'",
+    check=_missing,
+)
+UNCHECKED: Rule[LedgerContext] = Rule(
+    "unchecked-artifact",
+    WARN,
+    summary="A sent file could not be read, or the search for unlisted files did not finish.",
+    why="Silence would suggest that all was well.",
+    fix="Make the file readable, or start each of deliverableGlobs with a folder's name.",
+    failing='{"deliverableGlobs": ["**/*.pdf"]} in a very large repo',
+    passing='{"deliverableGlobs": ["outbox/*.pdf"]}',
+    check=_unchecked,
+)
+
+REGISTRY: Registry[LedgerContext] = Registry(
+    "deliverable",
+    (
+        UNSENT,
+        CHANGED,
+        UNLISTED,
+        UNREADABLE,
+        INVALID_LEDGER,
+        INVALID_ENTRY,
+        INVALID_ENDING,
+        MISSING,
+        UNCHECKED,
+    ),
+)
