@@ -1,0 +1,137 @@
+"""Putting the values that are known into words. What is not known stays as it was written."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.shell.model import COMMAND, LITERAL, VARIABLE, Part, Word, literal, word_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+_DEFAULTS = frozenset((":-", ":=", "-", "="))
+_TRIMS = frozenset(("#", "##", "%", "%%"))
+_MAX_OPERAND_DEPTH = 16
+_MAX_TRIMMED = 1024
+_MAX_GROWTH = 1 << 16  # `a=$a$a` doubles with each line.
+_BREAK = Part(LITERAL, " ")
+
+
+class Expander:
+    """`lookup` gives a variable's elements, and `substitute` a substitution's replacement."""
+
+    def __init__(
+        self,
+        lookup: Callable[[str], Sequence[Word | str] | None],
+        substitute: Callable[[Part], Part],
+    ) -> None:
+        self._lookup = lookup
+        self._substitute = substitute
+
+    def whole(self, word: Word) -> Word:
+        """Expand a word that is never split: an assignment, a redirection or a heredoc."""
+        return word if _is_plain(word) else word_of(self._parts(word, 0))
+
+    def fields(self, word: Word) -> list[Word]:
+        """Expand an argument, which may turn into several or none."""
+        if _is_plain(word):
+            return [word]
+        fields: list[list[Part]] = [[]]
+        for part in self._parts(word, 0):
+            if part is _BREAK:
+                fields.append([])
+            elif part.kind == LITERAL and not part.quoted:
+                spaced = part.text.replace("\n", " ").replace("\t", " ")
+                first, *rest = [[Part(LITERAL, text)] if text else [] for text in spaced.split(" ")]
+                fields[-1] += first
+                fields += rest
+            else:
+                fields[-1].append(part)
+        return [word_of(field) for field in fields if field]
+
+    def _parts(self, word: Word, depth: int) -> list[Part]:
+        parts: list[Part] = []
+        growth = 0
+        for part in self._with_home(word.parts):
+            if part.kind == VARIABLE and depth < _MAX_OPERAND_DEPTH and growth < _MAX_GROWTH:
+                value = self._variable(part, depth)
+                growth += sum(len(each.text) + 16 for each in value)
+                parts += value
+            else:
+                parts.append(self._substitute(part) if part.kind == COMMAND else part)
+        return parts
+
+    def _with_home(self, parts: tuple[Part, ...]) -> Sequence[Part]:
+        if parts and not parts[0].quoted and parts[0].text.partition("/")[0] == "~":
+            return (Part(VARIABLE, "~", True, "HOME"), Part(LITERAL, parts[0].text[1:]), *parts[1:])
+        return parts
+
+    def _variable(self, part: Part, depth: int) -> list[Part]:
+        elements = self._elements(part.name)
+        operand = self._parts(part.operand, depth + 1) if part.operand else []
+        is_empty = not any(element.value for element in elements or ())
+        if part.operator in _DEFAULTS and is_empty and operand:
+            return operand
+        if elements is None:
+            return [part]
+        if part.operator in _TRIMS and len(elements) == 1:
+            trimmed = _trim(elements[0], part.operator, word_of(operand))
+            return [part if trimmed is None else Part(LITERAL, trimmed, part.quoted)]
+        if part.operator not in ("", "?", ":?", *_DEFAULTS):
+            return [part]
+        separator = Part(LITERAL, " ", True) if part.quoted and "*" in part.name else _BREAK
+        parts: list[Part] = []
+        for element in elements:
+            parts += [separator, *(each.replace(quoted=part.quoted) for each in element.parts)]
+        return parts[1:]
+
+    def _elements(self, written: str) -> list[Word] | None:
+        name, _, subscript = written.removesuffix("]").partition("[")
+        found = self._lookup("@" if name == "*" else name)
+        if found is None:
+            return None
+        elements = [literal(each) if isinstance(each, str) else each for each in found]
+        if name in ("@", "*") or subscript in ("@", "*"):
+            return elements
+        if subscript and not (subscript.isdecimal() and len(subscript) < 6):
+            return None
+        return elements[int(subscript or 0) :][:1]
+
+
+def matching_files(word: Word, directory: str) -> list[Word]:
+    """Expand an unquoted `*` or `?` in a path's last segment, as the shell would."""
+    folder, pattern = os.path.split(word.value)
+    if not word.is_literal or not any(
+        not part.quoted and ("*" in part.text or "?" in part.text) for part in word.parts
+    ):
+        return [word]
+    from fnmatch import filter as keep_matches
+
+    try:
+        names = sorted(keep_matches(os.listdir(os.path.join(directory, folder)), pattern))
+    except (OSError, ValueError):
+        return [word]
+    shown = [name for name in names if pattern.startswith(".") or not name.startswith(".")]
+    return [literal(os.path.join(folder, name)) for name in shown] or [word]
+
+
+def _is_plain(word: Word) -> bool:
+    return word.is_literal and not word.value.startswith("~")
+
+
+def _trim(value: Word, operator: str, pattern: Word) -> str | None:
+    """Apply `${value%pattern}` and its kin, for a pattern with at most one `*`."""
+    text = value.value
+    head, star, tail = pattern.value.partition("*")
+    if not (value.is_literal and pattern.is_literal) or len(text) > _MAX_TRIMMED:
+        return None
+    if any(character in head + tail for character in "*?["):
+        return None
+    sizes = range(len(head + tail), len(text) + 1 if star else len(head) + 1)
+    for size in reversed(sizes) if len(operator) == 2 else sizes:
+        cut = size if operator[0] == "#" else max(len(text) - size, 0)
+        removed, kept = (text[:cut], text[cut:]) if operator[0] == "#" else (text[cut:], text[:cut])
+        if removed.startswith(head) and removed.endswith(tail):
+            return kept
+    return text
