@@ -8,6 +8,7 @@ becomes a `{ }` group of its branches. A line break that ends a command becomes 
 from __future__ import annotations
 
 from handrail.shell import nesting
+from handrail.shell.cursor import LINE_END, tidy
 from handrail.shell.model import LITERAL, Assignment, Redirect, Word, is_name, literal, word_of
 from handrail.shell.tokens import CLOSERS, DIVIDERS, OPENERS, FunctionName, Simple
 from handrail.shell.words import WORD_ENDS, WordReader
@@ -21,13 +22,12 @@ _OPERATORS = frozenset((";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n"
 _REDIRECTS = frozenset(("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"))
 _PLAIN_KEYWORDS = frozenset((*OPENERS, *CLOSERS, *DIVIDERS))
 _DECLARATIONS = frozenset(("declare", "export", "local", "readonly", "typeset"))
-_LINE_END = frozenset("\n")
 _NO_WORD = Word("", ())
 
 
 def scan(text: str) -> tuple[list[Token], str]:
     """Return the tokens of `text`, and the first thing found wrong with it, if any."""
-    scanner = _Scanner(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    scanner = _Scanner(tidy(text))
     return nesting.run(scanner.read_list(False)), scanner.problem
 
 
@@ -46,7 +46,7 @@ class _Scanner(WordReader):
                 yield from self._after_operator(operator)
             elif not (yield from self._read_construct()):
                 yield from self._read_simple()
-        if in_parentheses and not self._take(")"):
+        if in_parentheses and not self.take(")"):
             self.complain("a closing ) is missing")
         tokens = self._tokens
         outer[2].extend(self._heredocs)
@@ -56,17 +56,12 @@ class _Scanner(WordReader):
     def _flat(self) -> bool:
         return not self._open or self._open[-1] != "("
 
-    def _take(self, expected: str) -> bool:
-        found = self.text.startswith(expected, self.position)
-        self.position += len(expected) if found else 0
-        return found
-
     def _skip_blanks(self) -> str:
         """Move past blanks, continuations and a comment, and return the next character."""
         while (character := self.peek()) in (" ", "\t") or self.peek(2) == "\\\n":
             self.position += 2 if character == "\\" else 1
         if character == "#":
-            self.take_until(_LINE_END)
+            self.take_until(LINE_END)
         return self.peek()
 
     def _skip_lines(self) -> Nested[None]:
@@ -74,14 +69,8 @@ class _Scanner(WordReader):
             self.position += 1
             yield from self._read_heredocs()
 
-    def _longest(self, choices: frozenset[str]) -> str:
-        ahead = self.peek(3)
-        while ahead and ahead not in choices:
-            ahead = ahead[:-1]
-        return ahead
-
     def _take_operator(self) -> str:
-        operator = "" if self.peek(2) == "&>" else self._longest(_OPERATORS)
+        operator = "" if self.peek(2) == "&>" else self.longest(_OPERATORS)
         self.position += len(operator)
         return operator
 
@@ -159,7 +148,7 @@ class _Scanner(WordReader):
             return False
         following, start = self._peek_bare_word(), self.position
         if keyword == "time" and following.startswith("-"):
-            return following == "-p" and self._take(following)  # Others belong to GNU time.
+            return following == "-p" and self.take(following)  # Others belong to GNU time.
         if keyword == "coproc" and is_name(following) and following not in OPENERS:
             self.position += len(following)
             if self._skip_blanks() != "(" and self._peek_bare_word() not in OPENERS:
@@ -168,7 +157,7 @@ class _Scanner(WordReader):
 
     def _take_empty_parentheses(self) -> bool:
         start = self.position
-        if self._skip_blanks() and self._take("(") and self._skip_blanks() and self._take(")"):
+        if self._skip_blanks() and self.take("(") and self._skip_blanks() and self.take(")"):
             return True
         self.position = start
         return False
@@ -198,9 +187,9 @@ class _Scanner(WordReader):
     def _skip_regular_expression(self) -> Nested[None]:
         self._skip_blanks()
         while (character := self.peek()) == "|" or character not in " \t\n;&<>)":
-            if self._take("("):
+            if self.take("("):
                 yield self.read_until(")")
-            elif not self._take("|"):
+            elif not self.take("|"):
                 yield self.read_word()
 
     def _read_loop_head(self) -> Nested[None]:
@@ -212,7 +201,7 @@ class _Scanner(WordReader):
         name = self.take_until(WORD_ENDS)
         items = []
         yield from self._skip_lines()
-        if self._peek_bare_word() == "in" and self._take("in"):
+        if self._peek_bare_word() == "in" and self.take("in"):
             while self._at_word():
                 items.append((yield self.read_word()))
         simple.assignments.append(Assignment(name, _NO_WORD, items=tuple(items), loop=True))
@@ -224,7 +213,7 @@ class _Scanner(WordReader):
         self._skip_blanks()
         yield self.read_word()
         yield from self._skip_lines()
-        if not self._take("in"):
+        if not self.take("in"):
             self.complain("a case has no in")
         self._end_statement()
         yield from self._read_patterns()
@@ -234,11 +223,11 @@ class _Scanner(WordReader):
         if self._peek_bare_word() == "esac":
             return
         self._begin()
-        self._take("(")
-        while self._at_word() or self._take("|"):
+        self.take("(")
+        while self._at_word() or self.take("|"):
             self._skip_blanks()
             yield self.read_word()
-        if not self._take(")"):
+        if not self.take(")"):
             self.complain("a case pattern has no )")
         self._end_statement()
 
@@ -250,7 +239,7 @@ class _Scanner(WordReader):
                 break
             word = yield self.read_word()
             assignment = _assignment_in(word)
-            if assignment and word.value.endswith("=") and self._take("("):
+            if assignment and word.value.endswith("=") and self.take("("):
                 items = yield from self._read_array()
                 if not simple.words or simple.words[0].value in _DECLARATIONS:
                     simple.assignments.append(assignment.replace(items=items))
@@ -267,7 +256,7 @@ class _Scanner(WordReader):
         while self._at_word():
             items.append((yield self.read_word()))
             yield from self._skip_lines()
-        if not self._take(")"):
+        if not self.take(")"):
             self.complain("an array has no closing )")
         return tuple(items)
 
@@ -275,7 +264,7 @@ class _Scanner(WordReader):
         while (first := self._skip_blanks()) and first in "<>&{0123456789":
             start = self.position
             descriptor = self.take_until(WORD_ENDS)
-            operator = self._longest(_REDIRECTS)
+            operator = self.longest(_REDIRECTS)
             is_process = self.peek(2) in ("<(", ">(") and self.may_descend()
             if not operator or is_process or not _is_descriptor(descriptor, operator):
                 self.position = start

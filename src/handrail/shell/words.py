@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from handrail.shell.cursor import Cursor
 from handrail.shell.model import ARITHMETIC, COMMAND, LITERAL, PROCESS, VARIABLE, Part, word_of
-from handrail.shell.nesting import MAX_DEPTH, TOO_DEEP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.shell.model import Word
     from handrail.shell.nesting import Nested
-    from handrail.shell.tokens import Substitution, Token
+    from handrail.shell.tokens import Token
 
 WORD_ENDS = frozenset(" \t\n;&|<>()")
 _ACTIVE = frozenset("\\$`'\"")
@@ -20,44 +20,14 @@ _DIGITS = frozenset("0123456789")
 _NAME = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") | _DIGITS
 _SPECIAL_NAMES = frozenset("@*#?-$!") | _DIGITS
 _LONG_OPERATORS = frozenset((":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,"))
-# An expansion's text repeats all that is nested in it, so below this depth it is left out.
-_VERBATIM_DEPTH = 8
 
 
-class WordReader:
-    """A position in shell text. Its generator methods are run by `nesting.run`."""
-
-    def __init__(self, text: str, line: int = 1, depth: int = 0) -> None:
-        self.text = text
-        self.position = 0
-        self.depth = depth
-        self.problem = ""
-        self.substitutions: list[Substitution] = []
-        self._line = line
-        self._counted = 0
+class WordReader(Cursor):
+    """Its generator methods are run by `nesting.run`."""
 
     def read_list(self, in_parentheses: bool) -> Nested[list[Token]]:
         """Read commands up to the end of the text, or past the closing parenthesis."""
         raise NotImplementedError
-
-    def peek(self, length: int = 1) -> str:
-        return self.text[self.position : self.position + length]
-
-    def line(self) -> int:
-        self._line += self.text.count("\n", self._counted, self.position)
-        self._counted = max(self._counted, self.position)
-        return self._line
-
-    def complain(self, problem: str) -> None:
-        self.problem = self.problem or problem
-
-    def take_until(self, stops: frozenset[str]) -> str:
-        text, start = self.text, self.position
-        end, length = start, len(text)
-        while end < length and text[end] not in stops:
-            end += 1
-        self.position = end
-        return text[start:end]
 
     def read_word(self) -> Nested[Word]:
         parts: list[Part] = []
@@ -122,11 +92,6 @@ class WordReader:
         if any(pending) or not parts:
             parts.append(Part(LITERAL, "".join(pending), True))
         return parts
-
-    def may_descend(self) -> bool:
-        if self.depth >= MAX_DEPTH:
-            self.complain(TOO_DEEP)
-        return self.depth < MAX_DEPTH
 
     def at_arithmetic(self, offset: int) -> bool:
         """Tell `((1 + 2))` from `((a; b) | c)`, looking only a bounded way ahead."""
@@ -199,7 +164,7 @@ class WordReader:
             yield self.read_until(")" if pair == "$(" else "]")
             part = Part(ARITHMETIC, "", quoted)
         self.depth -= 1
-        return part.replace(text=self._source(start))
+        return part.replace(text=self.source(start))
 
     def _take_name(self, braced: bool) -> str:
         start, first = self.position, self.peek()
@@ -231,7 +196,7 @@ class WordReader:
         tokens = yield self.read_list(True)
         self.depth -= 1
         self.substitutions = outer
-        part = Part(kind, self._source(start), quoted, commands=[])
+        part = Part(kind, self.source(start), quoted, commands=[])
         outer.append((part, tokens))
         return part
 
@@ -243,9 +208,6 @@ class WordReader:
         inner = type(self)("\\".join(pieces), line, self.depth + 1)
         tokens = yield inner.read_list(False)
         self.complain(inner.problem)
-        part = Part(COMMAND, self._source(start), quoted, commands=[])
+        part = Part(COMMAND, self.source(start), quoted, commands=[])
         self.substitutions.append((part, tokens))
         return part
-
-    def _source(self, start: int) -> str:
-        return self.text[start : self.position] if self.depth < _VERBATIM_DEPTH else "${_}"

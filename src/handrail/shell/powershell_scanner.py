@@ -1,0 +1,232 @@
+"""Reading PowerShell's statements, words and strings in one pass."""
+
+from __future__ import annotations
+
+from handrail.shell.cursor import LINE_END, Cursor, tidy
+from handrail.shell.model import (
+    COMMAND,
+    LITERAL,
+    VARIABLE,
+    Assignment,
+    Part,
+    Redirect,
+    Word,
+    literal,
+    word_of,
+)
+from handrail.shell.tokens import Simple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.shell.nesting import Nested
+    from handrail.shell.tokens import Token
+
+_OPERATORS = frozenset(("&&", "||", "|", ";", "\n"))
+_REDIRECTS = frozenset(f + sign for f in ("", *"123456*") for sign in (">", ">>", ">&"))
+_BRACKETS = {"(": ")", "{": "}", "$(": ")", "@(": ")", "@{": "}"}
+_OPENERS = frozenset(_BRACKETS)
+_WORD_ENDS = frozenset(" \t\n;|&>)}")
+_STOPS = _WORD_ENDS | frozenset("`'\"$@({=")
+_QUOTED_STOPS = frozenset('`"$\n')
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
+_STRAIGHT_QUOTES = (("\u2018", "'"), ("\u2019", "'"), ("\u201c", '"'), ("\u201d", '"'))
+_KEYWORDS = frozenset(
+    "begin catch class do else elseif end enum filter finally for foreach function if param "
+    "process switch trap try until using while".split()
+)
+_PREFIXES = frozenset(("return", "throw", "exit"))
+
+
+class PowerShellScanner(Cursor):
+    def __init__(self, text: str) -> None:
+        for curly, straight in _STRAIGHT_QUOTES:  # PowerShell makes no difference between them.
+            text = text.replace(curly, straight)
+        super().__init__(tidy(text))
+        self.prose: list[tuple[int, int]] = []  # Where the comments and the text of strings are.
+
+    def read_statements(self, closer: str, is_table: bool = False) -> Nested[list[Token]]:
+        tokens: list[Token] = []
+        while (character := self._skip_blanks()) not in ("", closer):
+            if operator := self.longest(_OPERATORS):
+                self.position += len(operator)
+                if operator != "\n" or (tokens and isinstance(tokens[-1], Simple)):
+                    tokens.append(";" if operator == "\n" else operator)
+            elif character in ")}":
+                self.position += 1
+                self.complain(f"{character} closes nothing")
+            else:
+                tokens.append((yield from self._read_statement(is_table)))
+        if not self.take(closer):
+            self.complain(f"a closing {closer} is missing")
+        return tokens
+
+    def _skip_blanks(self) -> str:
+        while True:
+            start = self.position
+            if self.peek() == "#":
+                self.take_until(LINE_END)
+            elif self.peek(2) == "<#":
+                end = self.text.find("#>", start)
+                self.position = len(self.text) if end < 0 else end + 2
+            elif self.take(" ") or self.take("\t") or self.take("`\n"):
+                continue
+            else:
+                return self.peek()
+            self.prose.append((start, self.position))
+
+    def _read_statement(self, is_table: bool) -> Nested[Simple]:
+        simple = Simple(self.line())
+        self.substitutions = simple.substitutions
+        words, name, is_call = simple.words, None, False
+        while (character := self._skip_blanks()) not in ";|)}\n" and self.peek(2) != "&&":
+            assignable = name is None and not is_call and len(words) <= 2
+            assignable &= is_table or not words or not _is_bare(words[0])
+            if self.take("&"):
+                is_call |= not words
+            elif operator := self.longest(_REDIRECTS):
+                simple.redirects.append((yield from self._read_redirect(operator)))
+            elif character == "=" and assignable and words:
+                self.position += 1
+                name = words[-1].parts[-1].name if words[-1].parts else ""
+                words.clear()
+            else:
+                word = yield from self._read_word(assignable)
+                if words or word.value.lower() not in _PREFIXES:
+                    words.append(word)
+        is_command = is_call or (bool(words) and _is_bare(words[0]))
+        if name:
+            # A command's output is not known, so the variable stands for itself from here on.
+            unknown = word_of([Part(VARIABLE, "$" + name, True, name)])
+            simple.assignments.append(Assignment(name, unknown if is_command else _sum(words)))
+        if not is_command or (words and words[0].value.lower() in _KEYWORDS):
+            is_passed_on = len(words) == 1 and (self.peek() == "|" or simple.redirects)
+            simple.words = [literal("Write-Output"), *words] if is_passed_on else []
+        return simple
+
+    def _read_redirect(self, operator: str) -> Nested[Redirect]:
+        self.position += len(operator)
+        self._skip_blanks()
+        sign = operator.lstrip("123456*")
+        descriptor = operator.removesuffix(sign).strip("*")
+        return Redirect(sign, (yield from self._read_word(False)), descriptor)
+
+    def _read_word(self, ends_at_equals: bool) -> Nested[Word]:
+        parts: list[Part] = []
+        while True:
+            if plain := self.take_until(_STOPS):
+                parts.append(Part(LITERAL, plain))
+            character, pair = self.peek(), self.peek(2)
+            if not character or character in _WORD_ENDS or pair == "`\n":
+                return word_of(parts)
+            if parts and (character == "{" or (character == "=" and ends_at_equals)):
+                return word_of(parts)
+            if character == "(" and len(parts) == 1 and plain.lower() in _KEYWORDS:
+                return word_of(parts)
+            parts += yield from self._read_special(character, pair)
+
+    def _read_special(self, character: str, pair: str) -> Nested[list[Part]]:
+        if self.longest(_OPENERS) and self.may_descend():
+            return [(yield self._read_brackets())]
+        if pair in ("@'", '@"') and self._take_here_string_opener():
+            if pair == "@'":
+                return [self._read_verbatim("\n'@")]
+            return (yield from self._read_expandable('\n"@'))
+        if variable := self._read_variable():
+            return [variable]
+        self.position += 1
+        if character == "'":
+            return [self._read_verbatim("'")]
+        if character == '"':
+            return (yield from self._read_expandable('"'))
+        if character == "`" and self.take(pair[1:]):
+            return [Part(LITERAL, pair[1:], True)]
+        return [Part(LITERAL, character)]
+
+    def _take_here_string_opener(self) -> bool:
+        rest_of_line, newline, _ = self.peek(80)[2:].partition("\n")
+        opens = bool(newline) and not rest_of_line.strip()
+        self.position += 2 + len(rest_of_line) if opens else 0
+        return opens
+
+    def _read_brackets(self) -> Nested[Part]:
+        start, outer, opener = self.position, self.substitutions, self.longest(_OPENERS)
+        self.position += len(opener)
+        self.depth += 1
+        tokens = yield self.read_statements(_BRACKETS[opener], opener == "@{")
+        self.depth -= 1
+        self.substitutions = outer
+        part = Part(COMMAND, self.source(start), True, commands=[])
+        outer.append((part, tokens))
+        return part
+
+    def _read_variable(self) -> Part | None:
+        start = self.position
+        if self.take("${"):
+            name = self.take_until(frozenset("}\n"))
+            self.take("}")
+        elif self.take("$"):
+            while self.peek().isalnum() or self.peek() == "_" or self._at_drive_colon():
+                self.position += 1
+            name = self.text[start + 1 : self.position]
+        else:
+            return None
+        if not name:
+            return Part(LITERAL, self.text[start : self.position], True)
+        name = name.lower().removeprefix("script:").removeprefix("global:")
+        return Part(VARIABLE, self.text[start : self.position], True, name)
+
+    def _at_drive_colon(self) -> bool:
+        return self.peek() == ":" and self.peek(2)[1:].isalpha()
+
+    def _read_verbatim(self, closer: str) -> Part:
+        start = self.position
+        end = self.text.find(closer, start)
+        while closer == "'" and end >= 0 and self.text.startswith("''", end):
+            end = self.text.find(closer, end + 2)
+        if end < 0:
+            self.complain(f"a closing {closer.strip()} is missing")
+            end = len(self.text)
+        self.position = min(end + len(closer), len(self.text))
+        self.prose.append((start, end))
+        text = self.text[start:end]
+        return Part(LITERAL, text.replace("''", "'") if closer == "'" else text[1:], True)
+
+    def _read_expandable(self, closer: str) -> Nested[list[Part]]:
+        parts = [Part(LITERAL, "", True)]
+        start = self.position
+        if closer != '"' and self.peek(3) != closer:
+            self.position += 1
+        while True:
+            parts.append(Part(LITERAL, self.take_until(_QUOTED_STOPS), True))
+            pair, end = self.peek(2), self.position
+            if pair == "$(" and self.may_descend():
+                self.prose.append((start, end))
+                parts.append((yield self._read_brackets()))
+                start = self.position
+            elif pair[:1] == "`" or pair == closer * 2:
+                self.position += len(pair)
+                parts.append(Part(LITERAL, _ESCAPES.get(pair[1:], pair[1:]), True))
+            elif not pair or self.take(closer):
+                self.prose.append((start, end))
+                self.complain("" if pair else f"a closing {closer.strip()} is missing")
+                return [part for part in parts if part.text] or parts[:1]
+            elif variable := self._read_variable():
+                parts.append(variable)
+            else:
+                self.position += 1
+                parts.append(Part(LITERAL, pair[0], True))
+
+
+def _is_bare(word: Word) -> bool:
+    """Say whether a statement that starts with this word is a command, not an expression."""
+    if not word.parts or word.parts[0].quoted:
+        return False
+    return word.value[0] not in "[-+!,=@" and not word.value.replace(".", "").isdigit()
+
+
+def _sum(words: list[Word]) -> Word:
+    """Return the value of `'a' + $b`. Any other expression keeps its words, with spaces between."""
+    is_sum = all(word.value == "+" for word in words[1::2])
+    space = () if is_sum else (Part(LITERAL, " ", True),)
+    terms = words[::2] if is_sum else words
+    return word_of([part for word in terms for part in (*space, *word.parts)][len(space) :])

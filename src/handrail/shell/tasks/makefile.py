@@ -1,0 +1,229 @@
+"""Reading a Makefile without running make. Both sides of a conditional count."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.shell import nesting
+from handrail.shell.cursor import tidy
+from handrail.shell.expansion import matching_files
+from handrail.shell.model import LITERAL, Part, word_of
+from handrail.shell.tasks.make_variables import expand, find_outside_references, stem_of
+from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.shell.nesting import Nested
+    from handrail.shell.tasks.request import TaskRequest
+    from handrail.shell.tasks.task_file import Reader
+
+FILE_NAMES = ("GNUmakefile", "makefile", "Makefile")
+_CONDITIONALS = frozenset(("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"))
+_INCLUDES = frozenset(("include", "-include", "sinclude"))
+_MODIFIERS = frozenset(("export", "override", "private"))
+_BUILT_IN = {"MAKE": "make", "CC": "cc", "CXX": "c++", "RM": "rm -f", "SHELL": "/bin/sh"}
+
+
+class _Rule(Record):
+    prerequisites: list[str]
+    recipe: list[tuple[int, str]]
+    file: str
+    stem: str = ""
+
+
+class Makefile(TaskFile):
+    def __init__(
+        self, path: str, text: str, directory: str, read: Reader, overrides: dict[str, str]
+    ) -> None:
+        super().__init__(path)
+        self._directory = directory
+        self._read = read
+        self._overrides = overrides
+        self._variables = {**_BUILT_IN, "CURDIR": directory, "PWD": directory, **overrides}
+        self._variables["MAKEFILE_LIST"] = path
+        self._target_variables: dict[str, dict[str, str]] = {}
+        self._rules: dict[str, list[_Rule]] = {}
+        self._files = {path}
+        self._parse(path, text)
+        self._patterns = [target for target in self._rules if "%" in target]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self._rules if "%" not in name and not _is_special(name)]
+
+    def defines(self, name: str) -> bool | None:
+        if name in self._rules:
+            return True
+        may_match = ".DEFAULT" in self._rules or any(stem_of(p, name) for p in self._patterns)
+        return None if may_match or not self.complete else False
+
+    def steps(self, request: TaskRequest) -> list[Step]:
+        default = self._expand(self._variables.get(".DEFAULT_GOAL", "")).split()
+        first = [name for name in self.names if name[0] != "." or "/" in name][:1]
+        steps: list[Step] = []
+        seen: set[str] = set()
+        for name in request.names or default or first:
+            nesting.run(self._build(name, self._variables, seen, steps, is_goal=True))
+        return steps
+
+    def _build(
+        self, name: str, inherited: dict[str, str], seen: set[str], steps: list[Step], is_goal: bool
+    ) -> Nested[None]:
+        if name in seen or len(seen) > MAX_STEPS:
+            return
+        seen.add(name)
+        own = self._target_variables.get(name)
+        variables = {**inherited, **own} if own else inherited
+        rules = self._rules.get(name, [])
+        if not any(rule.recipe for rule in rules):
+            rules = [*self._pattern_rules(name, is_goal and not rules), *rules]
+        prerequisites = [each for rule in rules for each in rule.prerequisites]
+        for prerequisite in prerequisites:
+            yield self._build(prerequisite, variables, seen, steps, is_goal=False)
+        for rule in rules:
+            automatic = {"@": name, "<": "".join(rule.prerequisites[:1]), "*": rule.stem}
+            automatic.update(dict.fromkeys("^+?", " ".join(prerequisites)))
+            steps += self._recipe(name, rule, {**variables, **automatic}) if rule.recipe else []
+
+    def _pattern_rules(self, name: str, match_anything: bool) -> list[_Rule]:
+        matches = [
+            _with_stem(rule, stem)
+            for pattern in self._patterns
+            if (stem := stem_of(pattern, name)) and (match_anything or pattern != "%")
+            for rule in self._rules[pattern]
+            if rule.recipe and not any("%" in p and stem_of(pattern, p) for p in rule.prerequisites)
+        ]
+        return sorted(matches, key=lambda rule: len(rule.stem))[:1]
+
+    def _recipe(self, name: str, rule: _Rule, variables: dict[str, str]) -> list[Step]:
+        lines = [
+            (number, _without_prefixes(line))
+            for number, written in rule.recipe
+            for _, line in _logical_lines(expand(written, variables))
+        ]
+        if ".ONESHELL" in self._rules and lines:
+            lines = [(lines[0][0], "\n".join(line for _, line in lines))]
+        return [Step(name, rule.file, n, self._directory, line) for n, line in lines if line]
+
+    def _expand(self, text: str) -> str:
+        return expand(text, self._variables) if "$" in text else text
+
+    def _parse(self, path: str, text: str) -> None:
+        recipe: list[tuple[int, str]] | None = None
+        lines = _logical_lines(tidy(text))
+        for number, line in lines:
+            prefix = self._variables.get(".RECIPEPREFIX", "")[:1] or "\t"
+            if recipe is not None and line.startswith(prefix):
+                recipe.append((number, line[1:].replace("\n" + prefix, "\n")))
+                continue
+            words = _without_comment(line.replace("\\\n", " ")).split()
+            while words[1:] and words[0] in _MODIFIERS:
+                del words[0]
+            if not words or words[0].partition("(")[0] in _CONDITIONALS:
+                continue
+            recipe = None
+            if words[0] == "define" and words[1:]:
+                self._assign(self._variables, words[1].rstrip(":="), "", _definition(lines))
+            elif words[0] in _INCLUDES:
+                self._include(self._expand(" ".join(words[1:])).split())
+            else:
+                recipe = self._statement(" ".join(words), path, number)
+
+    def _include(self, patterns: list[str]) -> None:
+        for pattern in patterns:
+            for word in matching_files(word_of([Part(LITERAL, pattern)]), self._directory):
+                path = os.path.normpath(os.path.join(self._directory, word.value))
+                if path in self._files:
+                    continue
+                text = self._read(path) if len(self._files) < MAX_INCLUDES else None
+                if text is not None:
+                    self._files.add(path)
+                    self._parse(path, text)
+                elif not os.path.basename(path).startswith(".env"):  # That holds no targets.
+                    self.complete = False
+
+    def _statement(self, line: str, path: str, number: int) -> list[tuple[int, str]] | None:
+        """Take in an assignment or a rule, and return the list for the rule's recipe."""
+        if setting := _as_setting(line):
+            self._assign(self._variables, *setting)
+            return None
+        colon = find_outside_references(line, ":")
+        if colon < 0:
+            self.complete &= not self._expand(line).strip() or not line.startswith("$")
+            return None
+        targets, rest = self._expand(line[:colon]).rstrip("&").split(), line[colon:].lstrip(":")
+        self.complete &= not any("$" in target for target in targets)
+        if setting := _as_setting(rest.strip().removeprefix("export ")):
+            for target in targets:
+                self._assign(self._target_variables.setdefault(target, {}), *setting)
+            return None
+        needs, semicolon, command = rest.partition(";")
+        pattern, _, needs = self._expand(needs).replace("|", " ").rpartition(":")
+        rule = _Rule(needs.split(), [(number, command)] if semicolon else [], path)
+        for target in targets:
+            stem = stem_of(pattern.strip(), target)
+            self._rules.setdefault(target, []).append(_with_stem(rule, stem) if stem else rule)
+        return rule.recipe
+
+    def _assign(self, variables: dict[str, str], name: str, operator: str, value: str) -> None:
+        name = self._expand(name)
+        if name in self._overrides or (operator == "?" and name in self._variables):
+            return
+        if operator == ":":
+            value = self._expand(value).replace("$", "$$")
+        elif operator == "!":
+            value = f"$(shell {value})"
+        elif operator == "+":
+            value = f"{variables.get(name, self._variables.get(name, ''))} {value}".strip()
+        variables[name] = value
+
+
+def _as_setting(line: str) -> tuple[str, str, str] | None:
+    """Split `NAME ?= value` into the name, the sign before the `=`, and the value."""
+    equals = find_outside_references(line, "=")
+    name = line[:equals].rstrip(":?+!")
+    if equals <= 0 or find_outside_references(name, ":;") >= 0:
+        return None
+    return name.strip(), line[len(name) : equals][:1], line[equals + 1 :].strip()
+
+
+def _with_stem(rule: _Rule, stem: str) -> _Rule:
+    return rule.replace(prerequisites=[p.replace("%", stem) for p in rule.prerequisites], stem=stem)
+
+
+def _is_special(target: str) -> bool:
+    return target.startswith(".") and target.isupper()
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    pending: list[str] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        pending.append(line)
+        if (len(line) - len(line.rstrip("\\"))) % 2 == 0:
+            yield number - len(pending) + 1, "\n".join(pending)
+            pending = []
+
+
+def _without_comment(line: str) -> str:
+    return line.replace("\\#", "\0").partition("#")[0].replace("\0", "#")
+
+
+def _definition(lines: Iterator[tuple[int, str]]) -> str:
+    body = []
+    for _, line in lines:
+        if line.split()[:1] == ["endef"]:
+            break
+        body.append(line)
+    return "\n".join(body)
+
+
+def _without_prefixes(line: str) -> str:
+    """Drop `@`, `-` and `+`, and an unset variable before the program, as in `$(QUIET)cc`."""
+    line = line.lstrip("@-+ \t")
+    name, brace, rest = line.removeprefix("${").partition("}")
+    if line.startswith("${") and brace and name.isidentifier() and name != "_" and rest[:1] != "/":
+        return rest.lstrip("@-+ \t")
+    return line

@@ -1,0 +1,62 @@
+"""What the readers of package.json, Makefiles and justfiles have in common."""
+
+from __future__ import annotations
+
+from handrail.system.record import Record
+from handrail.validation.text_reader import read_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Optional
+
+    from handrail.shell.tasks.request import TaskRequest
+
+    Reader = Callable[[str], Optional[str]]
+
+UNKNOWN = "${_}"  # Stands in a step's text for a value that only running the tool would give.
+MAX_INCLUDES = 64
+MAX_STEPS = 10_000
+
+
+class Step(Record):
+    """One piece of text that a task hands to a shell, or to `interpreter` if there is one."""
+
+    task: str
+    file: str
+    line: int
+    directory: str
+    text: str
+    interpreter: str = ""  # A command line such as `/usr/bin/env python3`.
+
+
+class TaskFile:
+    """A task file with all that it includes."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.complete = True  # False if part of it could not be read, so it may define more.
+
+    @property
+    def names(self) -> list[str]:
+        """Return the tasks that can be asked for by name, in the file's order."""
+        raise NotImplementedError
+
+    def defines(self, name: str) -> bool | None:
+        """Say whether there is such a task. None if the file alone cannot tell."""
+        return name in self.names or (False if self.complete else None)
+
+    def steps(self, request: TaskRequest) -> list[Step]:
+        """Return what the request would run, in order."""
+        raise NotImplementedError
+
+
+def read_from_disk(path: str) -> str | None:
+    file = read_text(path)
+    return None if file.problem else file.text
+
+
+def quote(text: str) -> str:
+    """Return `text` as one shell word."""
+    is_plain = text and all(each.isalnum() or each in "_-./=:@,+" for each in text)
+    return text if is_plain else "'" + text.replace("'", "'\\''") + "'"
