@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from handrail.host.event import Event
 
 DENIED, BLOCKED, FLAGGED, ADVISED, ERROR = "denied", "blocked", "flagged", "advised", "error"
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 _TEXT_LIMIT = 4000
 
 
@@ -22,7 +23,7 @@ def log_path() -> str:
 
 
 def timestamp() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    return time.strftime(TIME_FORMAT, time.gmtime())
 
 
 def record(hook: str, event: Event, action: str, text: str, rules: tuple[str, ...] = ()) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 CONFIG_RULE = "config"
 DEFAULT = "default"
+COMMENT_PREFIXES = ("$", "//", "_")  # "$schema", and the usual stand-ins for comments.
 UNREADABLE, UNKNOWN_KEY, BAD_VALUE, USER_ONLY = (
     "unreadable",
     "unknown-key",
@@ -84,7 +85,7 @@ def _flatten(
     section: Section, values: Mapping[str, Any], prefix: str = ""
 ) -> Iterator[tuple[str, Any]]:
     for name, value in values.items():
-        if name.startswith(("$", "//", "_")):  # "$schema", and the usual stand-ins for comments.
+        if name.startswith(COMMENT_PREFIXES):
             continue
         group = f"{prefix}{name}."
         names = (spelling for key in section.keys for spelling in (key.name, *key.aliases))

@@ -40,6 +40,8 @@ class Key(Record):
     user_only: bool = False  # Read from the user's own config, never from a project.
     secret: bool = False  # Never shown whole, and never taken from the command line.
     aliases: tuple[str, ...] = ()
+    # What setting a value leads to, if someone at a terminal must agree to that first.
+    consequence: Callable[[Any], str | None] | None = None
 
 
 class Section(Record):
