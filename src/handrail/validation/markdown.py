@@ -38,6 +38,7 @@ from handrail.validation.markdown_inline import (
     URL,
     Span,
     read_spans,
+    scan_spans,
 )
 
 TYPE_CHECKING = False
@@ -76,6 +77,7 @@ __all__ = [
     "overwrite",
     "quotations",
     "read_spans",
+    "scan_spans",
 ]
 
 # What can be masked, besides each kind of block and span.

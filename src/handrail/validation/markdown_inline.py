@@ -6,6 +6,10 @@ import re
 
 from handrail.validation.markdown_syntax import ATTRIBUTES
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 # Kinds of span.
 CODE_SPAN, LINK, IMAGE, REFERENCE = "code-span", "link", "image", "reference"
 URL, TAG, COMMENT, TEMPLATE = "url", "tag", "comment", "template"
@@ -20,6 +24,7 @@ _TARGET = (
 )
 _TEMPLATE_CLOSERS = {"{{": "}}", "{%": "%}"}
 _MAX_LABEL = 999
+_MAX_NESTING = 64
 
 
 class Span:
@@ -39,9 +44,13 @@ def read_spans(text: str, start: int, end: int, *, markdown: bool = True) -> lis
 
     Without `markdown` the text is HTML, where only tags, comments, URLs and templates count.
     """
-    if not _OPENER.search(text, start, end):
-        return []
-    return _Scanner(text, start, end, markdown).scan()
+    return sorted(scan_spans(text, start, end, markdown=markdown), key=lambda span: span.start)
+
+
+def scan_spans(text: str, start: int, end: int, *, markdown: bool = True) -> Iterator[Span]:
+    """Yield the same spans by their end, without holding them all in memory."""
+    if _OPENER.search(text, start, end):
+        yield from _Scanner(text, start, end, markdown).scan()
 
 
 class _Scanner:
@@ -51,17 +60,14 @@ class _Scanner:
         self._absent: set[str] = set()  # Closers that the rest of the text does not hold.
         self._ticks: dict[int, list[int]] | None = None  # By length, where runs start, last first.
 
-    def scan(self) -> list[Span]:
-        spans: list[Span] = []
+    def scan(self) -> Iterator[Span]:
         position = floor = self._start
         while found := _OPENER.search(self._text, position, self._end):
             span = self._read(found[0], found.start(), floor)
             position = span.end if span else found.end()
             if span:
-                spans.append(span)
+                yield span
                 floor = position
-        spans.sort(key=lambda span: span.start)
-        return spans
 
     def _read(self, token: str, at: int, floor: int) -> Span | None:
         if token == "<":
@@ -78,6 +84,7 @@ class _Scanner:
             return self._link(self._brackets.pop(), at) if self._brackets else None
         if token[0] != "\\":
             self._brackets.append(at)
+            del self._brackets[:-_MAX_NESTING]
         return None
 
     def _code(self, at: int, length: int) -> Span | None:
@@ -101,6 +108,8 @@ class _Scanner:
     def _angled(self, at: int) -> Span | None:
         if self._text.startswith("<!--", at):
             return self._delimited(COMMENT, at, "<!--", "-->")
+        if not self._markdown and self._text.startswith(("<%", "<?"), at):
+            return self._delimited(TEMPLATE, at, "<?", f"{self._text[at + 1]}>")
         for kind, pattern in ((URL, _AUTOLINK), (TAG, _TAG)):
             if found := re.compile(pattern).match(self._text, at, self._end):
                 return Span(kind, at, found.end(), 1, 1)
