@@ -65,7 +65,11 @@ VERBS = {
         "handrail.cli.check",
         needs_packages=True,
     ),
-    "doctor": Executable("Check the installation and fire every hook.", "handrail.cli.doctor.main"),
+    "doctor": Executable(
+        "Check the installation and fire every hook.",
+        "handrail.cli.doctor.main",
+        needs_packages=True,
+    ),
     "init": Executable(
         "Offer starter files for a project.", "handrail.cli.init.main", needs_packages=True
     ),

@@ -34,9 +34,8 @@ def launch(plugin_root: str) -> None:
     packages.activate()
     status = main()
     if "--hook" in sys.argv[2:3]:
-        os._exit(
-            status
-        )  # The reply is flushed, and tearing Python down only keeps the host waiting.
+        # The reply is flushed, and tearing Python down only keeps the host waiting.
+        os._exit(status)
     sys.exit(status)
 
 

@@ -11,7 +11,7 @@ from handrail.host.session import enclosing_sessions, session_of
 from handrail.system.installation import command_line, plugin_root
 
 STARTED = "started"
-_FIXES = {
+FIXES = {
     facts.CLAUDE: "Enable the plugin in /plugin and start a new session.",
     facts.CODEX: "Trust them in /hooks and start a new session.",
 }
@@ -34,6 +34,6 @@ def warn_if_hooks_are_off() -> None:
     for host in hosts_without_hooks() if plugin_root() else []:
         print(
             f"handrail: its hooks have not fired in this {facts.HOST_NAMES[host]} session, so the "
-            f"guards are off. {_FIXES[host]} To check, run: {command_line('doctor')}",
+            f"guards are off. {FIXES[host]} To check, run: {command_line('doctor')}",
             file=sys.stderr,
         )

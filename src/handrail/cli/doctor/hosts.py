@@ -1,0 +1,130 @@
+"""For each host: is the plugin installed, will its hooks run, and when did they last?"""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from handrail.cli.doctor.codex_trust import hook_states
+from handrail.cli.doctor.runtime import sandbox
+from handrail.cli.doctor.status import FAULT, NOTE, OK, Status
+from handrail.cli.presence import FIXES, hosts_without_hooks
+from handrail.host.facts import CLAUDE, CODEX, HOST_NAMES
+from handrail.host.homes import host_home
+from handrail.host.session import KEEP_DAYS, sessions_directory
+from handrail.system.installation import plugin_root
+from handrail.system.paths import is_within
+from handrail.system.repository import project_root
+from handrail.validation.json_reader import read_json
+from handrail.validation.text_reader import read_text
+
+_INSTALL = {
+    CLAUDE: "Add its marketplace, then run: claude plugin install handrail@handrail",
+    CODEX: "Add its marketplace, then run: codex plugin add handrail@handrail",
+}
+_CODEX_PLUGIN = re.compile(r"""^\[plugins\.["'](handrail@[^"']+)["']\]([^\[]*)""", re.MULTILINE)
+
+
+def check_hosts(directory: str) -> Iterator[Status]:
+    found = {CLAUDE: _claude(directory), CODEX: _codex(directory)}
+    # With the plugin in no host nothing is guarded, unless only the commands were wanted.
+    absent = NOTE if any(found.values()) or plugin_root() is None else FAULT
+    for host, status in found.items():
+        name = HOST_NAMES[host]
+        if status is not None:
+            yield status
+        elif os.path.isdir(host_home(host)):
+            yield Status(name, absent, "the plugin is not installed", _INSTALL[host])
+        else:
+            yield Status(name, NOTE, "not found on this machine, so the plugin is not installed")
+        fired = _last_fired(host)
+        if host in hosts_without_hooks() and (status or plugin_root()):
+            yield Status(name, FAULT, "the hooks have not fired in this session", FIXES[host])
+        elif fired is not None:
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(fired))
+            yield Status(name, OK, f"the hooks last fired at {when}")
+        elif status is not None:
+            text = f"the hooks have not fired in the last {KEEP_DAYS} days"
+            yield Status(name, NOTE, text, "Start a new session.")
+
+
+def _claude(directory: str) -> Status | None:
+    name, home, root = HOST_NAMES[CLAUDE], host_home(CLAUDE), project_root(directory)
+    plugins = _object(_read(home, "plugins", "installed_plugins.json").get("plugins"))
+    installs = [
+        (plugin, _object(install))
+        for plugin, entries in plugins.items()
+        if plugin.startswith("handrail@")
+        for install in (entries if isinstance(entries, list) else [entries])
+        if is_within(directory, str(_object(install).get("projectPath", directory)))
+    ]
+    if not installs:
+        return None
+    plugin, install = installs[0]
+    enabled, hooks_off_in = None, None
+    project = os.path.join(root, ".claude")
+    for folder, file in ((home, "settings"), (project, "settings"), (project, "settings.local")):
+        path = os.path.join(folder, f"{file}.json")
+        settings = _read(path)
+        enabled = _object(settings.get("enabledPlugins")).get(plugin, enabled)
+        if "disableAllHooks" in settings:
+            hooks_off_in = path if settings["disableAllHooks"] else None
+    if not enabled:
+        fix = f"Run: claude plugin enable {plugin}"
+        return Status(name, FAULT, "the plugin is installed but disabled", fix)
+    if hooks_off_in:
+        fix = f'Remove "disableAllHooks" from {hooks_off_in}.'
+        return Status(name, FAULT, "the plugin is installed, but all hooks are switched off", fix)
+    return Status(name, OK, f"{plugin} {install.get('version', '')} is installed and enabled")
+
+
+def _codex(directory: str) -> Status | None:
+    name = HOST_NAMES[CODEX]
+    config = read_text(os.path.join(host_home(CODEX), "config.toml")).text
+    table = _CODEX_PLUGIN.search(config)
+    if table is None:
+        return None
+    plugin = table[1]
+    if re.search(r"^\s*enabled\s*=\s*false", table[2], re.MULTILINE):
+        return Status(name, FAULT, "the plugin is installed but disabled", "Enable it in /plugins.")
+    if f'hooks.state."{plugin}:' not in config:
+        return Status(
+            name, FAULT, f"{plugin} is installed, but its hooks are not trusted", FIXES[CODEX]
+        )
+    box = sandbox()
+    states = None if box else hook_states(plugin, directory)
+    if states is None:
+        cause = f"{box} keeps this command from asking" if box else "codex could not be asked"
+        text = f"{plugin} is installed and its hooks were trusted once; {cause} if they still are"
+        return Status(name, NOTE, text, "Look in /hooks.")
+    off = [state for state in states if state not in ("trusted", "managed")]
+    if off or not states:
+        detail = (
+            f"{len(off)} of {len(states)}: {', '.join(sorted(set(off)))}" if off else "none load"
+        )
+        return Status(
+            name, FAULT, f"{plugin} has hooks that are not trusted ({detail})", FIXES[CODEX]
+        )
+    return Status(name, OK, f"{plugin} is installed, and its {len(states)} hooks are trusted")
+
+
+def _last_fired(host: str) -> float | None:
+    times = []
+    for path in glob.glob(os.path.join(glob.escape(sessions_directory()), f"{host}-*", "*")):
+        try:
+            times.append(os.stat(path).st_mtime)
+        except OSError:
+            continue
+    return max(times, default=None)
+
+
+def _read(*parts: str) -> dict[str, Any]:
+    return _object(read_json(os.path.join(*parts)).value)
+
+
+def _object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,96 @@
+"""Python, the packages, the stable launcher and the folders that handrail writes."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+
+from handrail.cli.doctor.status import FAULT, NOTE, OK, Status
+from handrail.system import packages, setup
+from handrail.system.directories import state_directory
+from handrail.system.errors import describe
+from handrail.system.files import make_private_directory
+from handrail.system.installation import command_line, plugin_root, stable_launcher
+from handrail.validation.redaction import redact
+from handrail.version import VERSION
+
+_SANDBOX_VARIABLES = {
+    "CODEX_SANDBOX": "Codex's sandbox",
+    "CODEX_SANDBOX_NETWORK_DISABLED": "Codex's sandbox",
+    "CODEX_SESSION_ID": "Codex's sandbox",
+    "SANDBOX_RUNTIME": "Claude Code's sandbox",
+}
+_REFUSALS = (errno.EROFS, errno.EPERM, errno.EACCES)
+
+
+def sandbox() -> str | None:
+    """Return the name of the sandbox that keeps this command from writing outside the project."""
+    error = _write_error()
+    if error is None or error.errno not in _REFUSALS:
+        return None
+    return next((name for key, name in _SANDBOX_VARIABLES.items() if os.environ.get(key)), None)
+
+
+def check_runtime() -> Iterator[Status]:
+    yield Status("handrail", OK, f"{VERSION} in {plugin_root() or sys.prefix}")
+    yield Status("python", OK, f"{sys.version.split()[0]} at {sys.executable}")
+    yield _packages()
+    if not shutil.which("git"):
+        yield Status("git", FAULT, "not on PATH, so history cannot be read", "Install git.")
+    if plugin_root() is not None and not os.access(stable_launcher(), os.X_OK):
+        fix = f"Start a session, or run: {command_line('setup')}"
+        yield Status("launcher", NOTE, f"{stable_launcher()} has not been written yet", fix)
+    yield _state()
+
+
+def _packages() -> Status:
+    missing = []
+    for module, name in packages.DISTRIBUTIONS.items():
+        # bashlex is only ever imported in the analyzer's own process.
+        if not (packages.available(module) if module == "bashlex" else _imports(module)):
+            missing.append(name)
+    if not missing:
+        return Status("packages", OK, ", ".join(packages.DISTRIBUTIONS.values()))
+    text = f"missing: {', '.join(missing)}"
+    if plugin_root() is None:
+        return Status("packages", FAULT, text, f"Run: pip install {' '.join(missing)}")
+    command = command_line("setup", *(["--force"] if setup.is_done() else []))
+    box, failure = sandbox(), setup.last_failure()
+    if box:
+        text += f"; {box} keeps this command from installing them"
+        return Status("packages", FAULT, text, f"In your own terminal, run: {command}")
+    cause = setup.cannot_write() or failure
+    return Status(
+        "packages", FAULT, f"{text} ({redact(cause)})" if cause else text, f"Run: {command}"
+    )
+
+
+def _imports(module: str) -> bool:
+    try:
+        __import__(module)
+    except Exception:
+        return False
+    return True
+
+
+def _state() -> Status:
+    error, box, folder = _write_error(), sandbox(), state_directory()
+    if error is None:
+        return Status("state", OK, folder)
+    if box:
+        text = f"{box} makes {folder} read-only for this command; hooks run outside it"
+        return Status("state", NOTE, text, "To change settings, use your own terminal.")
+    text = f"{folder} cannot be written ({describe(error)}), so nothing is logged or remembered"
+    return Status("state", FAULT, text, "Make it writable, or set XDG_STATE_HOME.")
+
+
+def _write_error() -> OSError | None:
+    try:
+        tempfile.TemporaryFile(dir=make_private_directory(state_directory())).close()
+    except OSError as error:
+        return error
+    return None

@@ -1,0 +1,95 @@
+"""`handrail init`: offer the starter files, and never overwrite one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from handrail.cli.init.offers import Offer, offers
+from handrail.system.console import at_terminal, confirm, make_parser
+from handrail.system.errors import HandrailError, UsageError, describe
+from handrail.system.files import create_once, write_atomic
+from handrail.system.installation import command_line
+from handrail.system.paths import absolute, is_within, working_directory
+from handrail.system.repository import project_root
+from handrail.validation.text_reader import read_text
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = make_parser(
+        "handrail init",
+        "Look at a project and offer starter files. Nothing is overwritten.\n"
+        "The mail tripwire is switched on only by a yes typed at a terminal.",
+        "handrail init",
+        "handrail init --yes --with sender --with notes",
+    )
+    parser.add_argument("directory", nargs="?", metavar="DIR", help="default: this repository")
+    parser.add_argument(
+        "-y", "--yes", action="store_true", help="ask nothing; write the manifest and the ledger"
+    )
+    parser.add_argument(
+        "--with",
+        dest="extras",
+        action="append",
+        default=[],
+        choices=("manifest", "ledger", "sender", "notes"),
+        help="write this one without asking",
+    )
+    options = parser.parse_args(argv)
+    root = absolute(options.directory or project_root(working_directory()))
+    if not os.path.isdir(root):
+        raise UsageError(f"{options.directory} is not a folder. Give the project's folder.")
+    asking = at_terminal() and not options.yes
+    for offer in offers(root):
+        if offer.present:
+            print(f"kept     {offer.path}: already set up")
+        elif offer.name in options.extras or (options.yes and offer.default):
+            print(_write(offer, root, offer.draft(root)))
+        elif asking:
+            print(_ask(offer, root))
+        else:
+            print(f"offered  {offer.path}: {offer.purpose}\n{'':9}{_how_to_accept(offer, root)}")
+    return 0
+
+
+def _ask(offer: Offer, root: str) -> str:
+    text = offer.draft(root)
+    if offer.needs_terminal or offer.appends:  # These change what the agent does: show them first.
+        print(f"\n{text}", flush=True)
+    question = f"{'Add to' if offer.appends else 'Write'} {offer.path}: {offer.purpose}?"
+    if confirm(question, default=offer.default):
+        return _write(offer, root, text)
+    return f"skipped  {offer.path}"
+
+
+def _how_to_accept(offer: Offer, root: str) -> str:
+    where = [] if root == project_root(working_directory()) else [root]
+    if offer.needs_terminal:
+        return f"To see it and say yes, run at a terminal: {command_line('init', *where)}"
+    return f"To add it: {command_line('init', *where, '--with', offer.name)}"
+
+
+def _write(offer: Offer, root: str, text: str) -> str:
+    path = os.path.join(root, offer.path)
+    if not is_within(os.path.realpath(path), os.path.realpath(root)):
+        return f"skipped  {offer.path}: a link leads it out of the project"
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        if create_once(path, text.encode(), mode=0o777 if text.startswith("#!") else 0o666):
+            return f"wrote    {offer.path}: {offer.purpose}"
+        if not offer.appends:
+            return f"kept     {offer.path}: already set up"
+        _append(os.path.realpath(path), text)
+    except OSError as error:
+        cause = describe(error)
+        raise HandrailError(f"{path} could not be written ({cause}). Check its folder.") from None
+    return f"added to {offer.path}: {offer.purpose}"
+
+
+def _append(path: str, text: str) -> None:
+    """Add a paragraph, in the file's own encoding and line ends."""
+    file = read_text(path)
+    if file.problem or file.damaged:
+        cause = file.problem or "its encoding is unclear"
+        raise HandrailError(f"{path} was left as it is: {cause}. Add these lines yourself:\n{text}")
+    write_atomic(path, file.encode(f"{file.text.rstrip(chr(10))}\n\n{text}".lstrip("\n")))

@@ -1,0 +1,90 @@
+import json
+import os
+
+import pytest
+
+from tests.support.faults import SENDING_SCRIPT
+from tests.support.projects import commit, git, write_files
+from tests.support.running import denial_of, payload, run, run_hook
+from tests.support.terminal import run_at_terminal
+
+FILES = {
+    "src/app/main.py": "from app.util import x\n",
+    "src/app/util.py": "x = 1\n",
+    "notify.py": SENDING_SCRIPT,
+}
+
+
+def new_files(project):
+    return sorted(git(project, "ls-files", "--others").split())
+
+
+def test_yes_writes_the_manifest_and_the_ledger_and_they_raise_no_alarm(project):
+    commit(project, FILES)
+    done = run("init", "--yes", cwd=project / "src")
+    assert (done.returncode, new_files(project)) == (0, ["deliverables.json", "substrate.json"])
+    assert "run at a terminal" in done.stdout
+    assert run("workspace-status", "--check", "--strict", cwd=project).returncode == 0
+
+
+def test_without_a_terminal_nothing_is_written_even_for_a_piped_yes(project):
+    commit(project, FILES)
+    done = run("init", cwd=project, stdin="y\n" * 5)
+    assert (done.returncode, done.stdout.count("offered"), new_files(project)) == (0, 5, [])
+    assert run("init", "--with", "tripwire", cwd=project).returncode == 2
+
+
+def test_enter_takes_the_defaults(project):
+    commit(project, FILES)
+    assert run_at_terminal("init", cwd=project, typed="\n" * 5)[0] == 0
+    assert new_files(project) == ["deliverables.json", "substrate.json"]
+
+
+def test_yes_to_everything_arms_the_tripwire_around_the_sender(project):
+    commit(project, FILES)
+    assert run_at_terminal("init", cwd=project, typed="y\n" * 5)[0] == 0
+    assert os.access(project / "tools/outbound_mail.py", os.X_OK)
+
+    def refused(command):
+        event = payload("claude-PreToolUse-Bash", project, tool_input={"command": command})
+        return bool(denial_of(run_hook("send-chokepoint", event)))
+
+    assert [refused("python3 notify.py"), refused("python3 tools/outbound_mail.py")] == [
+        True,
+        False,
+    ]
+    report = json.loads(run("check", "--json", cwd=project).stdout)
+    assert [finding for finding in report["findings"] if finding["severity"] == "error"] == []
+
+
+def test_nothing_is_overwritten(project):
+    names = (
+        "substrate.json",
+        "deliverables.json",
+        ".send-chokepoint.json",
+        "tools/outbound_mail.py",
+    )
+    commit(project, {**dict.fromkeys(names, "mine"), "AGENTS.md": "## handrail\nMine.\n"})
+    assert run_at_terminal("init", cwd=project, typed="y\n" * 5)[1].count("kept") == 5
+    assert git(project, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_notes_are_added_once_in_the_file_s_own_form(encoding, line_end, project):
+    write_files(project, {"CLAUDE.md": f"# Café{line_end}".encode(encoding)})
+    for _ in range(2):
+        assert run("init", "--with", "notes", cwd=project).returncode == 0
+    text = (project / "CLAUDE.md").read_bytes().decode(encoding)
+    assert text.startswith(f"# Café{line_end}{line_end}## handrail{line_end}")
+    assert (text.count("## handrail"), os.listdir(project)) == (1, ["CLAUDE.md"])
+
+
+def test_a_link_out_of_the_project_is_not_written_through(project, tmp_path):
+    write_files(tmp_path, {"elsewhere/notes.md": "Mine.\n"})
+    (project / "AGENTS.md").symlink_to(tmp_path / "elsewhere/notes.md")
+    (project / "tools").symlink_to(tmp_path / "elsewhere")
+    assert (
+        run("init", "--with", "notes", "--with", "sender", cwd=project).stdout.count("skipped") == 2
+    )
+    assert [path.read_text() for path in (tmp_path / "elsewhere").iterdir()] == ["Mine.\n"]
