@@ -1,0 +1,85 @@
+"""Installed outside the checkout, from a wheel or a git URL, every console script works."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from handrail.cli.executables import TOOLS
+from tests.support.faults import MACHINE_DRAFT, SENDING_SCRIPT
+from tests.support.projects import ROOT, commit
+from tests.support.running import run
+
+PLATFORMS = {
+    "Linux": ["manylinux2014_x86_64", "manylinux_2_28_x86_64"],
+    "Linux on Arm": ["manylinux2014_aarch64", "manylinux_2_28_aarch64"],
+    "macOS": ["macosx_14_0_arm64"],
+    "macOS on Intel": ["macosx_14_0_x86_64"],
+    "Windows": ["win_amd64"],
+}
+
+
+@pytest.fixture
+def pip(real_environment):
+    def call(*arguments):
+        argv = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
+        done = subprocess.run(argv, env=real_environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    return call
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_runs_every_console_script(source, pip, published, tmp_path, project):
+    wanted = f"git+file://{published}"
+    if source == "wheel":
+        pip("wheel", "--no-deps", "--wheel-dir", tmp_path, wanted)
+        (wanted,) = tmp_path.glob("*.whl")
+    scripts = tmp_path / "an env" / "bin"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", scripts.parent], check=True)
+    pip("--python", scripts / "python", "install", wanted)
+    commit(project, {"src/app.py": "", "notify.py": SENDING_SCRIPT, "draft.md": MACHINE_DRAFT})
+
+    def script(name, *arguments):
+        return run(*arguments, program=[scripts / name], cwd=project)
+
+    assert [name for name in TOOLS if not script(name, "--version").stdout.startswith(name)] == []
+    assert (
+        script("handrail", "init", "--yes", "--with=sender", "--with=notes").stdout.count("wrote")
+        == 4
+    )
+    assert json.loads(script("handrail", "doctor", "--json").stdout)["faults"] == 0
+    assert "config.json" in os.listdir(
+        script("handrail", "config", "path", "--schemas").stdout.strip()
+    )
+    assert script("deliverable", "add", "memo", "--to", "a client").returncode == 0
+    assert "memo" in script("workspace-status", "--check").stdout
+    assert "draft.md:1:1" in script("prose-smell", "draft.md").stdout
+    assert "notify.py" in script("send-chokepoint", "scan").stdout
+    assert script("memory-lint", "--strict").returncode == 0
+    assert script("checkpoints", "status").returncode == 0
+    assert "<html" in script("plugin-gate", ROOT, "--format", "html").stdout
+
+
+def pins_for(version):
+    """pip judges markers by the Python that runs it, so choose the pins for `version` here."""
+    from packaging.requirements import Requirement
+
+    entries = (ROOT / "hooks/requirements.txt").read_text().replace("\\\n", " ").splitlines()
+    for entry in (entry for entry in entries if entry[:1].isalpha()):
+        spec, flag, hashes = entry.partition("--hash")
+        pin = Requirement(spec)
+        if not pin.marker or pin.marker.evaluate({"python_full_version": f"{version}.0"}):
+            yield f"{pin.name}{pin.specifier} {flag}{hashes}\n"
+
+
+@pytest.mark.parametrize("version", ["3.9", "3.15"])
+@pytest.mark.parametrize("system", PLATFORMS)
+def test_the_pinned_packages_have_wheels(system, version, pip, tmp_path):
+    (tmp_path / "pins.txt").write_text("".join(pins_for(version)))
+    target = [f"--python-version={version}", *(f"--platform={tag}" for tag in PLATFORMS[system])]
+    pip("download", "--only-binary=:all:", *target, "-r", tmp_path / "pins.txt", "--dest", tmp_path)
+    names = sorted(wheel.name.partition("-")[0].lower() for wheel in tmp_path.glob("*.whl"))
+    assert names == ["bashlex", "platformdirs", "pyyaml", "regex"]
