@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from handrail.shell.braces import expand_braces
 from handrail.shell.model import COMMAND, LITERAL, VARIABLE, Part, Word, literal, word_of
 
 TYPE_CHECKING = False
@@ -35,6 +36,9 @@ class Expander:
 
     def fields(self, word: Word) -> list[Word]:
         """Expand an argument, which may turn into several or none."""
+        return [field for each in expand_braces(word) for field in self._split(each)]
+
+    def _split(self, word: Word) -> list[Word]:
         if _is_plain(word):
             return [word]
         fields: list[list[Part]] = [[]]

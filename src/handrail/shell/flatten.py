@@ -30,15 +30,21 @@ class _Place(Record):
     substituted: bool = False
 
 
-def flatten(tokens: list[Token], parse: Callable[[list[Token]], Group]) -> tuple[Command, ...]:
-    """Return the commands in running order. `parse` is called again for each substitution."""
-    flattener = _Flattener(parse)
+def flatten(
+    tokens: list[Token], parse: Callable[[list[Token]], Group], *, forks: bool = True
+) -> tuple[Command, ...]:
+    """Return the commands in running order.
+
+    `parse` is called again for each substitution. Without `forks`, nothing is in a subshell.
+    """
+    flattener = _Flattener(parse, forks)
     nesting.run(flattener.add_group(parse(tokens), _Place(), []))
     return tuple(flattener.commands)
 
 
 class _Flattener:
-    def __init__(self, parse: Callable[[list[Token]], Group]) -> None:
+    def __init__(self, parse: Callable[[list[Token]], Group], forks: bool) -> None:
+        self._forks = forks
         self.commands: list[Command] = []
         self._parse = parse
         self._subshells = 0
@@ -47,11 +53,10 @@ class _Flattener:
         """Add a group's commands. Those that are in no substitution also go in `own`."""
         place = yield from self._enter(group, place)
         before, piped_from = place.before, place.piped_from
-        for member, operator in zip(group.members, group.operators):
+        scopes = self._scopes(group.operators, place.scope)
+        for member, operator, scope in zip(group.members, group.operators, scopes):
             is_last = member is group.members[-1]
             after = place.after if is_last and operator == ";" else operator
-            forks = operator in ("|", "&") or piped_from is not place.piped_from
-            scope = self._subshell(place.scope) if forks else place.scope
             start = len(own)
             if isinstance(member, Group):
                 inner = place.replace(before=before, after=after, piped_from=piped_from)
@@ -63,6 +68,15 @@ class _Flattener:
                     self.commands.append(own[-1])
             before = operator
             piped_from = own[start:] if operator == "|" else place.piped_from
+
+    def _scopes(self, operators: list[str], outer: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """Return each member's scope. `&` forks the whole of `a && b`, and a pipe each stage."""
+        scopes, around = [], outer
+        for before, operator in reversed(list(zip(["", *operators], operators))):
+            if operator in (";", "&"):
+                around = self._subshell(outer) if operator == "&" else outer
+            scopes.append(self._subshell(around) if "|" in (before, operator) else around)
+        return scopes[::-1]
 
     def _enter(self, group: Group, place: _Place) -> Nested[_Place]:
         if group.trailer:
@@ -82,7 +96,7 @@ class _Flattener:
 
     def _subshell(self, scope: tuple[int, ...]) -> tuple[int, ...]:
         self._subshells += 1
-        return (*scope[: nesting.MAX_DEPTH], self._subshells)
+        return (*scope[: nesting.MAX_DEPTH], self._subshells) if self._forks else ()
 
 
 def _command(

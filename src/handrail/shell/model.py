@@ -10,6 +10,7 @@ COMMAND = "command"  # $( ) and backquotes
 PROCESS = "process"  # <( ) and >( )
 ARITHMETIC = "arithmetic"  # $(( ))
 
+DECLARATIONS = frozenset(("declare", "export", "local", "readonly", "typeset"))
 _WRITES = frozenset((">", ">>", ">|", "&>", "&>>", "<>"))
 
 
@@ -127,6 +128,11 @@ def literal(text: str) -> Word:
 
 def word_of(parts: list[Part]) -> Word:
     return Word("".join([part.text for part in parts]), tuple(parts))
+
+
+def joined(words: list[Word], separator: str = " ") -> Word:
+    between = literal(separator).parts if separator else ()
+    return word_of([part for word in words for part in (*between, *word.parts)][len(between) :])
 
 
 def program_name(path: str) -> str:

@@ -11,6 +11,7 @@ from handrail.shell.model import (
     Part,
     Redirect,
     Word,
+    joined,
     literal,
     word_of,
 )
@@ -30,10 +31,12 @@ _STOPS = _WORD_ENDS | frozenset("`'\"$@({=")
 _QUOTED_STOPS = frozenset('`"$\n')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 _STRAIGHT_QUOTES = (("\u2018", "'"), ("\u2019", "'"), ("\u201c", '"'), ("\u201d", '"'))
-_KEYWORDS = frozenset(
-    "begin catch class do else elseif end enum filter finally for foreach function if param "
-    "process switch trap try until using while".split()
-)
+_KEYWORDS = {
+    *("begin", "catch", "class", "do", "else", "elseif", "end", "enum", "filter", "finally", "for"),
+    *("foreach", "function", "if", "param", "process", "switch", "trap", "try", "until", "using"),
+    "while",
+}
+_MAX_INLINED = 8
 _PREFIXES = frozenset(("return", "throw", "exit"))
 
 
@@ -43,6 +46,7 @@ class PowerShellScanner(Cursor):
             text = text.replace(curly, straight)
         super().__init__(tidy(text))
         self.prose: list[tuple[int, int]] = []  # Where the comments and the text of strings are.
+        self._expression: list[Word] = []  # The last statement, if it was only an expression.
 
     def read_statements(self, closer: str, is_table: bool = False) -> Nested[list[Token]]:
         tokens: list[Token] = []
@@ -87,21 +91,28 @@ class PowerShellScanner(Cursor):
                 simple.redirects.append((yield from self._read_redirect(operator)))
             elif character == "=" and assignable and words:
                 self.position += 1
-                name = words[-1].parts[-1].name if words[-1].parts else ""
+                name = _assigned_name(words[-1], is_table)
                 words.clear()
             else:
                 word = yield from self._read_word(assignable)
                 if words or word.value.lower() not in _PREFIXES:
                     words.append(word)
+                if _carries_on(word):
+                    self._skip_line_end()
         is_command = is_call or (bool(words) and _is_bare(words[0]))
         if name:
             # A command's output is not known, so the variable stands for itself from here on.
             unknown = word_of([Part(VARIABLE, "$" + name, True, name)])
-            simple.assignments.append(Assignment(name, unknown if is_command else _sum(words)))
+            simple.assignments.append(Assignment(name, unknown if is_command else _value(words)))
+        self._expression = [] if name is not None or is_command else words
         if not is_command or (words and words[0].value.lower() in _KEYWORDS):
             is_passed_on = len(words) == 1 and (self.peek() == "|" or simple.redirects)
             simple.words = [literal("Write-Output"), *words] if is_passed_on else []
         return simple
+
+    def _skip_line_end(self) -> None:
+        if self._skip_blanks() == "\n":
+            self.position += 1
 
     def _read_redirect(self, operator: str) -> Nested[Redirect]:
         self.position += len(operator)
@@ -126,7 +137,7 @@ class PowerShellScanner(Cursor):
 
     def _read_special(self, character: str, pair: str) -> Nested[list[Part]]:
         if self.longest(_OPENERS) and self.may_descend():
-            return [(yield self._read_brackets())]
+            return (yield from self._read_brackets())
         if pair in ("@'", '@"') and self._take_here_string_opener():
             if pair == "@'":
                 return [self._read_verbatim("\n'@")]
@@ -148,7 +159,7 @@ class PowerShellScanner(Cursor):
         self.position += 2 + len(rest_of_line) if opens else 0
         return opens
 
-    def _read_brackets(self) -> Nested[Part]:
+    def _read_brackets(self) -> Nested[list[Part]]:
         start, outer, opener = self.position, self.substitutions, self.longest(_OPENERS)
         self.position += len(opener)
         self.depth += 1
@@ -157,7 +168,11 @@ class PowerShellScanner(Cursor):
         self.substitutions = outer
         part = Part(COMMAND, self.source(start), True, commands=[])
         outer.append((part, tokens))
-        return part
+        if opener in ("(", "$(") and len(tokens) == 1 and self.depth < _MAX_INLINED:
+            value = _value(self._expression)
+            if value.parts and all(each.quoted for each in value.parts):
+                return list(value.parts)  # `($base + '/send')` is text with a variable in it.
+        return [part]
 
     def _read_variable(self) -> Part | None:
         start = self.position
@@ -201,7 +216,7 @@ class PowerShellScanner(Cursor):
             pair, end = self.peek(2), self.position
             if pair == "$(" and self.may_descend():
                 self.prose.append((start, end))
-                parts.append((yield self._read_brackets()))
+                parts += yield from self._read_brackets()
                 start = self.position
             elif pair[:1] == "`" or pair == closer * 2:
                 self.position += len(pair)
@@ -224,9 +239,22 @@ def _is_bare(word: Word) -> bool:
     return word.value[0] not in "[-+!,=@" and not word.value.replace(".", "").isdigit()
 
 
-def _sum(words: list[Word]) -> Word:
-    """Return the value of `'a' + $b`. Any other expression keeps its words, with spaces between."""
-    is_sum = all(word.value == "+" for word in words[1::2])
-    space = () if is_sum else (Part(LITERAL, " ", True),)
-    terms = words[::2] if is_sum else words
-    return word_of([part for word in terms for part in (*space, *word.parts)][len(space) :])
+def _carries_on(word: Word) -> bool:
+    """Say whether a word ends in an operator, after which a line break ends nothing."""
+    return (word.value == "+" or word.value.endswith(",")) and not word.parts[-1].quoted
+
+
+def _assigned_name(target: Word, is_table: bool) -> str:
+    """Return a variable's name, or a table's key as the parameter that it would be splatted to."""
+    if is_table:
+        return "-" + target.value
+    return target.parts[-1].name if target.parts else ""
+
+
+def _value(words: list[Word]) -> Word:
+    """Return the value of `'a' + $b` or the template of `'{0}' -f $b`; else the words, spaced."""
+    if words[1:] and words[1].value.lower() == "-f":
+        return words[0]
+    if all(word.value == "+" for word in words[1::2]):
+        return joined(words[::2], "")
+    return word_of([part for word in words for part in (Part(LITERAL, " "), *word.parts)][1:])

@@ -9,7 +9,16 @@ from __future__ import annotations
 
 from handrail.shell import nesting
 from handrail.shell.cursor import LINE_END, tidy
-from handrail.shell.model import LITERAL, Assignment, Redirect, Word, is_name, literal, word_of
+from handrail.shell.model import (
+    DECLARATIONS,
+    LITERAL,
+    Assignment,
+    Redirect,
+    Word,
+    is_name,
+    literal,
+    word_of,
+)
 from handrail.shell.tokens import CLOSERS, DIVIDERS, OPENERS, FunctionName, Simple
 from handrail.shell.words import WORD_ENDS, WordReader
 
@@ -21,7 +30,6 @@ if TYPE_CHECKING:
 _OPERATORS = frozenset((";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n"))
 _REDIRECTS = frozenset(("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"))
 _PLAIN_KEYWORDS = frozenset((*OPENERS, *CLOSERS, *DIVIDERS))
-_DECLARATIONS = frozenset(("declare", "export", "local", "readonly", "typeset"))
 _NO_WORD = Word("", ())
 
 
@@ -241,7 +249,7 @@ class _Scanner(WordReader):
             assignment = _assignment_in(word)
             if assignment and word.value.endswith("=") and self.take("("):
                 items = yield from self._read_array()
-                if not simple.words or simple.words[0].value in _DECLARATIONS:
+                if not simple.words or simple.words[0].value in DECLARATIONS:
                     simple.assignments.append(assignment.replace(items=items))
             elif assignment and not simple.words:
                 simple.assignments.append(assignment)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.shell.expansion import Expander, matching_files
-from handrail.shell.model import LITERAL, Part, Word, as_assignment, literal, word_of
+from handrail.shell.model import DECLARATIONS, LITERAL, Part, Word, as_assignment, literal, word_of
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 MAX_LOOP_VALUES = 32
 _MAX_CALL_DEPTH = 4
 _MAX_REPLAYED = 2000
-_DECLARATIONS = frozenset(("declare", "export", "local", "readonly", "typeset"))
 _SHIFTS = {str(count): count for count in range(10)}
 _MOVES = frozenset(("cd", "chdir", "pushd", "popd"))
 
@@ -122,7 +121,7 @@ class _Tracker:
 
     def _expand(self, command: Command, state: State) -> Command:
         expander = Expander(state.lookup, self._substitute)
-        declares = command.program in _DECLARATIONS
+        declares = command.program in DECLARATIONS
         words: list[Word] = []
         for word in command.words:
             words += [expander.whole(word)] if declares else expander.fields(word)
@@ -148,8 +147,9 @@ class _Tracker:
         return [self._expanded.get(id(command), command) for command in commands]
 
     def _substitute(self, part: Part) -> Part:
-        if part.commands and all(each.program in _MOVES for each in part.commands[:-1]):
-            output = self._outputs.get(id(part.commands[-1]))
+        printing = [each for each in part.commands if each.program not in _MOVES]
+        if printing and all(each.before == "||" for each in printing[1:]):
+            output = self._outputs.get(id(printing[0]))
             if output is not None:
                 return Part(LITERAL, output, True)
         return part.replace(commands=self._as_expanded(part.commands))
@@ -202,7 +202,7 @@ def _assign(state: State, assignments: Sequence[Assignment]) -> State:
 def _apply(command: Command, state: State) -> State:
     """Return the state after a command."""
     program = command.program
-    if not command.words or program in _DECLARATIONS:
+    if not command.words or program in DECLARATIONS:
         declared = filter(None, map(as_assignment, command.words[1:]))
         return _assign(state, [*command.assignments, *declared])
     if program in _MOVES:
@@ -248,6 +248,8 @@ def _output(command: Command, state: State) -> str | None:
         from handrail.system.repository import project_root
 
         return project_root(state.directory)
+    if program.lower() == "join-path":
+        return "/".join(operands)
     if len(operands) != 1:
         return None
     if program in ("realpath", "readlink", "greadlink"):

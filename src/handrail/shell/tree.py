@@ -122,6 +122,7 @@ def _add_node(node: Any, group: Group, leaves: Iterator[Any], function: str = ""
         for child in node.list:
             yield _add_node(child, inner, leaves)
         inner.trailer = next(leaves) if node.redirects else None
-    elif node.kind != "reservedword":
-        for child in node.parts:
+    elif node.kind != "reservedword" or isinstance(node.word, list):
+        # bashlex files a second `elif` clause as the text of a reserved word.
+        for child in node.word if node.kind == "reservedword" else node.parts:
             yield _add_node(child, group, leaves)

@@ -22,6 +22,8 @@ class Wrapper(Record):
     needs_command: bool = True  # False if the operands are never a command.
     assigns: bool = False  # NAME=VALUE words may come before the command.
     joins: bool = False  # The operands are joined and read as shell text.
+    separate: bool = False  # Each operand is shell text of its own.
+    reads_script: bool = False  # With no command, it runs a shell on its stdin.
     versioned: bool = False  # The program may be written `name@version`.
     remote: bool = False  # The command runs on another machine or in a container.
     open_ended: bool = False  # The command gets more arguments from stdin.
@@ -64,6 +66,7 @@ _ROWS = {
         "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T -U -R",
         chdir="-D --chdir",
         inert="-l --list -e --edit -v --validate -V -K",
+        reads_script=True,
         assigns=True,
     ),
     "doas": Wrapper("-u -a", inert="-C"),
@@ -73,6 +76,10 @@ _ROWS = {
         operands=2,
         options_follow=True,
         needs_command=False,
+        reads_script=True,
+    ),
+    "at|batch": Wrapper(
+        "-q -t", inert="-l -c -r -d -f", operands=99, needs_command=False, reads_script=True
     ),
     "runuser": Wrapper("-u --user -g --group -l", script="-c --command", dashes=True),
     "gosu|su-exec|setuidgid|taskset|chrt": Wrapper(operands=1),
@@ -114,6 +121,17 @@ _ROWS = {
     ),
     "watch": Wrapper("-n --interval -q --equexit", joins=True),
     "eval": Wrapper(joins=True),
+    "concurrently": Wrapper(
+        "-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries",
+        separate=True,
+    ),
+    "hyperfine": Wrapper(
+        "-w --warmup -r --runs -p --prepare -n --command-name --export-json", separate=True
+    ),
+    "tmux new|tmux new-session|tmux new-window|tmux neww|tmux split-window": Wrapper(
+        "-s -n -t -x -y -l", chdir="-c", setenv="-e", joins=True
+    ),
+    "screen": Wrapper("-S -t -c -p", inert="-r -x -X -l"),
     "entr": Wrapper(shell="-s"),
     "watchexec": Wrapper("-e --exts -w --watch -i --ignore -f --filter -d --debounce", joins=True),
     "dotenv": Wrapper("-e -f --file -c -p -q --quote", setenv="-v", dashes=True),
@@ -161,6 +179,7 @@ _ROWS = {
     "ssh": Wrapper(
         "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w",
         inert="-G -V -N",
+        reads_script=True,
         operands=1,
         options_follow=True,
         joins=True,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.shell.lexer import lex
-from handrail.shell.model import LITERAL, Command, Part, Word, as_assignment, literal, word_of
+from handrail.shell.model import Command, Word, as_assignment, joined, literal
 from handrail.shell.options import split_options
 from handrail.shell.wrapper_table import SHELLS, WRAPPERS, Wrapper
 from handrail.system.record import Record
@@ -152,23 +152,33 @@ def _inner(outer: Invocation, wrapper: Wrapper, words: Sequence[Word]) -> Invoca
         count = next((n for n, word in enumerate(rest) if not _is_setting(word)), len(rest))
         outer, rest = _with_environment(outer, rest[:count]), rest[count:]
     if scripts := _values(options, wrapper.script):
-        return outer.replace(script=_joined([scripts[-1], *rest]))
+        return outer.replace(script=joined([scripts[-1], *rest]))
     program = [word for word in _values(options, wrapper.entrypoint) if word.value]
     if not program and not (rest and wrapper.needs_command):
-        return None
+        is_fed = wrapper.reads_script and (outer.command.stdin or outer.command.piped_from)
+        return _with_words(outer, [literal("sh")]) if is_fed else None
+    if wrapper.separate:
+        return outer.replace(script=joined([_as_subshell(word) for word in rest], "\n"))
     if wrapper.joins or _has(options, wrapper.shell):
-        return outer.replace(script=_joined(rest))
+        return outer.replace(script=joined(rest))
     if _has(options, wrapper.module):
         program = [literal("python"), literal("-m")]
     if wrapper.versioned and (at := rest[0].value.find("@", 1)) > 0:
         rest[0] = literal(rest[0].value[:at])
-    return outer.replace(command=outer.command.replace(words=(*program, *rest)))
+    return _with_words(outer, [*program, *rest])
+
+
+def _with_words(outer: Invocation, words: list[Word]) -> Invocation:
+    return outer.replace(command=outer.command.replace(words=tuple(words)))
+
+
+def _as_subshell(word: Word) -> Word:
+    """Wrap one of `concurrently`'s commands, in which `npm:build` is short for `npm run build`."""
+    tool, colon, _ = word.value.partition(":")
+    if colon and tool in ("npm", "pnpm", "yarn", "bun"):
+        word = joined([literal(f"{tool} run"), word.after(len(tool) + 1)])
+    return joined([literal("("), word, literal(")")])
 
 
 def _is_setting(word: Word) -> bool:
     return word.value == "-" or "=" in word.value[1:]
-
-
-def _joined(words: list[Word]) -> Word:
-    space = Part(LITERAL, " ", True)
-    return word_of([part for word in words for part in (space, *word.parts)][1:])

@@ -49,7 +49,7 @@ _FUNCTIONS: dict[str, tuple[int, Callable[..., str]]] = {
 
 
 def expand(text: str, variables: Mapping[str, str]) -> str:
-    """Expand `text`. A variable that is not set becomes `${NAME}`, as the environment may set it."""
+    """Expand `text`. An unset variable becomes `${NAME}`, as the environment may set it."""
     return _Expansion().expand(text, variables, 0)
 
 
@@ -65,7 +65,8 @@ def find_outside_references(text: str, wanted: str, start: int = 0) -> int:
 
 
 def _arguments(text: str, count: int) -> list[str]:
-    arguments, start = [], 0
+    arguments: list[str] = []
+    start = 0
     while len(arguments) < count - 1 and (comma := find_outside_references(text, ",", start)) >= 0:
         arguments.append(text[start:comma])
         start = comma + 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from fnmatch import fnmatchcase
 
 from handrail.shell.cursor import tidy
 from handrail.shell.model import LITERAL
@@ -39,7 +40,16 @@ class PackageJson(TaskFile):
         return list(self.scripts)
 
     def steps(self, request: TaskRequest) -> list[Step]:
-        name = request.names[0]
+        names = [name for pattern in request.names for name in self._matching(pattern)]
+        return [step for name in names for step in self._script_steps(name, request)]
+
+    def _matching(self, pattern: str) -> list[str]:
+        """Expand `build:*`, as npm-run-all and concurrently do."""
+        if "*" not in pattern:
+            return [pattern]
+        return [name for name in self.scripts if fnmatchcase(name, pattern)]
+
+    def _script_steps(self, name: str, request: TaskRequest) -> list[Step]:
         arguments = "".join(" " + _as_source(word) for word in request.arguments)
         if name not in self.scripts:
             if name == "start" and request.tool != "bun":
@@ -120,8 +130,6 @@ def _yaml_list(text: str, key: str) -> list[str]:
 
 
 def _folders(root: str, pattern: str) -> list[str]:
-    from fnmatch import fnmatchcase
-
     folders = [root]
     for segment in pattern.strip("/").split("/"):
         if segment == "**":
@@ -146,8 +154,6 @@ def _children(folder: str) -> list[str]:
 
 
 def _selects(selector: str, package: PackageJson, root: str) -> bool:
-    from fnmatch import fnmatchcase
-
     selector = selector.removeprefix("...").removesuffix("...").strip("^{}")
     selector = selector.removeprefix("./").rstrip("/")
     name = str(package.fields.get("name", ""))

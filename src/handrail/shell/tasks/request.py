@@ -1,5 +1,6 @@
 """The command lines of npm, pnpm, yarn, bun, make and just."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 import os
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from handrail.shell.options import Option
 
 PACKAGE_MANAGERS = frozenset(("npm", "pnpm", "yarn", "bun"))
-TASK_RUNNERS = PACKAGE_MANAGERS | {"make", "gmake", "just"}
+_RUN_ALL = frozenset(("npm-run-all", "npm-run-all2", "run-s", "run-p"))
+_MONOREPO_TOOLS = frozenset(("turbo", "lerna"))
+TASK_RUNNERS = PACKAGE_MANAGERS | _RUN_ALL | _MONOREPO_TOOLS | {"make", "gmake", "just"}
 
 _DIRECTORY = frozenset(("--prefix", "-C", "--dir", "--cwd"))
 _FILTER = frozenset(("--workspace", "--filter", "-F"))
@@ -76,6 +79,13 @@ def task_request(command: Command) -> TaskRequest | None:
     tool, words = command.program, list(command.words[1:])
     if tool in PACKAGE_MANAGERS:
         return _package_request(tool, words)
+    if tool in _RUN_ALL:
+        patterns = split_options(words, ("--max-parallel", "--npm-path"))[1]
+        return TaskRequest("npm", tuple(word.value.partition(" ")[0] for word in patterns))
+    if tool in _MONOREPO_TOOLS:
+        return _monorepo_request(tool, words)
+    if tool == "node" and words[1:] and words[0].value == "--run":
+        return TaskRequest("npm", (words[1].value,), alone=True)
     if tool in ("make", "gmake"):
         return _make_request(words)
     return _just_request(words) if tool == "just" else None
@@ -127,6 +137,19 @@ def _package_request(tool: str, words: list[Word]) -> TaskRequest | None:
     )
 
 
+def _monorepo_request(tool: str, words: list[Word]) -> TaskRequest | None:
+    options, operands = split_options(words, {*_FILTER, "--scope", "--concurrency"})
+    names = [word.value for word in operands]
+    if not names or (tool == "lerna" and names[0] != "run"):
+        return None
+    return TaskRequest(
+        "npm",
+        tuple(names[names[0] == "run" :]),
+        dry_run=any(flag in ("--dry", "--dry-run", "--help", "-h") for flag, _ in options),
+        workspaces=tuple(_values(options, *_FILTER, "--scope")) or ("*",),
+    )
+
+
 def _script_name(tool: str, word: str, explicit: bool) -> str | None:
     if explicit:
         return word
@@ -136,6 +159,7 @@ def _script_name(tool: str, word: str, explicit: bool) -> str | None:
 
 
 def _make_request(words: list[Word]) -> TaskRequest:
+    words = [word for word in words if word.value[:2] != "-O"]  # Its value is optional.
     options, operands = split_options(words, _MAKE_VALUED)
     flags = {flag for flag, _ in options}
     counts_jobs = flags & {"-j", "--jobs", "-l", "--load-average"}
