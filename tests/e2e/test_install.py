@@ -1,4 +1,4 @@
-"""The documented steps to install, update and uninstall, followed to the letter on the real hosts."""
+"""The documented steps to install, update and uninstall, followed exactly on the real hosts."""
 
 import json
 import re

@@ -13,7 +13,7 @@ from tests.support.needs import unavailable
 from tests.support.projects import ROOT, commit
 from tests.support.running import run
 
-SKILL = "---\nname: project\ndescription: Sort the queue. Use when the user asks to sort jobs.\n---\nSort.\n"
+SKILL = "---\nname: project\ndescription: Sort jobs. Use when asked to sort.\n---\nSort.\n"
 CLEAN = {"SKILL.md": SKILL, "notes.md": PLAIN_DRAFT, "CLAUDE.md": "Follow @notes.md always.\n"}
 FAULTY = {"SKILL.md": "---\nname: [\n---\n", "notes.md": None, "draft.md": MACHINE_DRAFT}
 

@@ -41,7 +41,7 @@ def make_path(folder, **programs):
 
 @cache
 def pythons():
-    """Return {(major, minor): path} for each Python on PATH, in pyenv or in HANDRAIL_TEST_PYTHONS."""
+    """Return {(major, minor): path} from PATH, pyenv and HANDRAIL_TEST_PYTHONS."""
     import pwd
 
     pyenv = os.environ.get("PYENV_ROOT") or Path(pwd.getpwuid(os.getuid()).pw_dir, ".pyenv")
