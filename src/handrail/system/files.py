@@ -57,6 +57,16 @@ def write_atomic(path: str, data: bytes, *, mode: int | None = None, durable: bo
         raise
 
 
+def remove_leftovers(path: str) -> None:
+    """Delete what a killed `write_atomic` left beside `path`. Hold the lock that writers take."""
+    folder, name = os.path.split(path)
+    start = f".{name[:100]}."
+    for other in os.listdir(folder):
+        tag = other.removeprefix(start).removesuffix(".tmp")
+        if other == f"{start}{tag}.tmp" and len(tag) == 12 and not tag.strip("0123456789abcdef"):
+            remove_quietly(os.path.join(folder, other))
+
+
 def create_once(path: str, data: bytes = b"", *, mode: int = 0o600) -> bool:
     """Create `path`, returning False if it exists. Of parallel callers, exactly one gets True."""
     try:

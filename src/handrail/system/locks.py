@@ -59,3 +59,24 @@ class FileLock:
 
     def __exit__(self, *_exception: object) -> None:
         os.close(self._descriptor)
+
+
+class FolderLock(FileLock):
+    """Hold a folder without writing in it or under the home folder, which a sandbox may forbid.
+
+    Windows and network file systems cannot lock a folder, so a temporary file stands in for it.
+    """
+
+    def __enter__(self) -> FileLock:
+        if sys.platform != "win32":
+            try:
+                return super().__enter__()
+            except OSError as error:
+                if error.errno not in (errno.EBADF, errno.ENOLCK, errno.ENOTSUP, errno.EINVAL):
+                    raise
+        import tempfile
+        import zlib
+
+        key = zlib.crc32(os.fsencode(os.path.normcase(os.path.realpath(self.path))))
+        self.path = os.path.join(tempfile.gettempdir(), f"handrail-{key:08x}.lock")
+        return super().__enter__()
