@@ -10,8 +10,9 @@ import time
 from handrail.system import quickjson
 from handrail.system.directories import cache_directory
 from handrail.system.files import make_private_directory, write_atomic
-from handrail.system.paths import is_within
+from handrail.system.paths import absolute, display, is_within, working_directory
 from handrail.validation.json_reader import read_json
+from handrail.validation.sanitise import sanitise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,34 @@ def inside(directory: str, path: str) -> str | None:
 def file_inside(directory: str, path: str) -> str | None:
     real = inside(directory, path)
     return real if real and os.path.isfile(real) else None
+
+
+def find_artifact(directory: str, typed: str, *, from_top: bool) -> str | None:
+    """Return the repo-relative path of what someone typed, if that is in the repo.
+
+    It is tried from the working directory and from the repo's top, in the order `from_top` says.
+    """
+    bases = [directory, working_directory()] if from_top else [working_directory(), directory]
+    for base in bases:
+        folder, name = os.path.split(absolute(os.path.expanduser(typed.replace("\\", "/")), base))
+        path = display(os.path.join(os.path.realpath(folder), name), directory)
+        for candidate in (path, _behind_sanitised(directory, path)):
+            if candidate != "." and not os.path.isabs(candidate) and inside(directory, candidate):
+                return candidate
+    return None
+
+
+def _behind_sanitised(directory: str, path: str) -> str:
+    """An alarm's command spells a path as the alarm does, without tags or invisible characters."""
+    found: list[str] = []
+    for part in path.split("/"):
+        try:
+            names = os.listdir(os.path.join(directory, *found))
+        except OSError:
+            return path
+        alike = (name for name in sorted(names) if sanitise(name).strip() == part.strip())
+        found.append(part if part in names else next(alike, part))
+    return "/".join(found)
 
 
 def _spellings(path: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from handrail.deliverables.rules import NAME_LIMIT, UNNAMED_RECIPIENT
+from handrail.deliverables.wording import UNNAMED_RECIPIENT, short
 from handrail.system.installation import command_line
 from handrail.validation.sanitise import sanitise
 
@@ -36,11 +36,11 @@ def remedy(finding: Finding, context: LedgerContext, root: str | None = None) ->
         recipient = (earlier and earlier.entry.text("recipient")) or UNNAMED_RECIPIENT
         stem = earlier.id if earlier else posixpath.splitext(posixpath.basename(details["path"]))[0]
         verb, identifier = "add", _unused_id(stem, context)
-        options = _option("--to", sanitise(recipient, NAME_LIMIT))
+        options = _option("--to", sanitise(recipient))
         options += _option("--artifact", sanitise(details["path"]))
     options += _option("--root", sanitise(root)) if root else []
     # The command knows a name by the form that an alarm shows, so no raw text need be printed.
-    name = f"{sanitise(details['dir'], NAME_LIMIT)}/{sanitise(identifier, NAME_LIMIT)}"
+    name = f"{short(details['dir'])}/{short(identifier)}"
     words = [*options, "--", name] if name.startswith("-") else [name, *options]
     return f"{lead}: {command_line('deliverable', verb, *words)}"
 

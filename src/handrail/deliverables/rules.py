@@ -9,6 +9,15 @@ from __future__ import annotations
 from handrail.deliverables.artifacts import named_path
 from handrail.deliverables.dates import age
 from handrail.deliverables.entry import OPEN
+from handrail.deliverables.wording import (
+    ARTIFACT_LIMIT,
+    WARNING_LIMIT,
+    artifact_text,
+    label,
+    recipient_text,
+    short,
+)
+from handrail.deliverables.wording import NAME_LIMIT as NAME_LIMIT
 from handrail.repos.root import LEDGER
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Registry, Rule
@@ -22,12 +31,10 @@ if TYPE_CHECKING:
 
     from handrail.deliverables.context import LedgerContext
     from handrail.deliverables.entry import Entry
-    from handrail.deliverables.ledger import Deliverable, Ledger
+    from handrail.deliverables.ledger import Ledger
     from handrail.validation.finding import Finding
 
 ALARM, PROBLEM, NOTE = "alarm", "problem", "note"
-UNNAMED_RECIPIENT = "unnamed recipient"
-NAME_LIMIT, ARTIFACT_LIMIT, WARNING_LIMIT = 80, 120, 160
 _KINDS = {
     "unsent-deliverable": (ALARM, "unsent"),
     "changed-after-sending": (ALARM, "changed"),
@@ -47,22 +54,6 @@ def _finding(
     return rule.finding(sanitise(message), f"{ledger.name}/{file}", *place, **details)
 
 
-def _short(text: str) -> str:
-    return sanitise(text, NAME_LIMIT)
-
-
-def _label(item: Deliverable) -> str:
-    return f"{_short(item.ledger.name)}/{_short(item.id)}"
-
-
-def _recipient(item: Deliverable) -> str:
-    return _short(item.entry.text("recipient") or UNNAMED_RECIPIENT)
-
-
-def _artifact(item: Deliverable) -> str:
-    return sanitise(item.entry.text("artifact") or "", ARTIFACT_LIMIT)
-
-
 def _when(instant: datetime, context: LedgerContext) -> str:
     return f"on {instant.date()}" if context.dated else f"{age(instant, context.book.now)} ago"
 
@@ -73,13 +64,13 @@ def _unsent(context: LedgerContext) -> Iterator[Finding]:
             continue
         built = item.entry.built
         when = _when(built.instant, context) if built else "at an unknown time"
-        message = f"UNSENT deliverable: {_label(item)} for {_recipient(item)} — built {when}"
-        if artifact := _artifact(item):
+        message = f"UNSENT deliverable: {label(item)} for {recipient_text(item)} — built {when}"
+        if artifact := artifact_text(item):
             message += f" ({artifact})"
         if item.warning:
             message += f" ⚠ DO NOT SEND COLD: {sanitise(item.warning, WARNING_LIMIT)}"
         if item.claimed_at:
-            message += f" ⚠ MAY HAVE GONE OUT: a send began at {_short(item.claimed_at)}"
+            message += f" ⚠ MAY HAVE GONE OUT: a send began at {short(item.claimed_at)}"
         yield _finding(
             UNSENT,
             item.ledger,
@@ -93,18 +84,18 @@ def _unsent(context: LedgerContext) -> Iterator[Finding]:
 def _changed(context: LedgerContext) -> Iterator[Finding]:
     for item in context.changed:
         path = named_path(item.entry.fields) or ""
-        artifact = _artifact(item) or sanitise(path, ARTIFACT_LIMIT)
+        artifact = artifact_text(item) or sanitise(path, ARTIFACT_LIMIT)
         day = item.entry.ended.day if item.entry.ended else None
         message = (
-            f"CHANGED after sending: {_label(item)} — "
-            f"{artifact} differs from what {_recipient(item)} got on {day}"
+            f"CHANGED after sending: {label(item)} — "
+            f"{artifact} differs from what {recipient_text(item)} got on {day}"
         )
         yield _finding(CHANGED, item.ledger, message, id=item.id, path=path)
 
 
 def _unlisted(context: LedgerContext) -> Iterator[Finding]:
     for file in context.unlisted:
-        place = f"{_short(file.ledger.name)}/{sanitise(file.path, ARTIFACT_LIMIT)}"
+        place = f"{short(file.ledger.name)}/{sanitise(file.path, ARTIFACT_LIMIT)}"
         when = _when(file.modified, context)
         message = f"UNLISTED artifact: {place} — built {when}, in no ledger entry"
         yield _finding(UNLISTED, file.ledger, message, file.path, path=file.path)
@@ -113,14 +104,14 @@ def _unlisted(context: LedgerContext) -> Iterator[Finding]:
 def _missing(context: LedgerContext) -> Iterator[Finding]:
     for item in context.missing:
         path = named_path(item.entry.fields) or ""
-        message = f"{_label(item)}: artifact {sanitise(path, ARTIFACT_LIMIT)} is missing"
+        message = f"{label(item)}: artifact {sanitise(path, ARTIFACT_LIMIT)} is missing"
         yield _finding(MISSING, item.ledger, message, id=item.id, path=path)
 
 
 def _unchecked(context: LedgerContext) -> Iterator[Finding]:
     if context.unchecked:
         first, *others = context.unchecked
-        message = f"{_short(context.book.name)}: could not check {sanitise(first, 300)}"
+        message = f"{short(context.book.name)}: could not check {sanitise(first, 300)}"
         more = f" and {len(others)} more" if others else ""
         yield _finding(UNCHECKED, context.book.ledgers[0], message + more)
 
@@ -146,7 +137,7 @@ def _invalid_ledger(context: LedgerContext) -> Iterator[Finding]:
         if ledger.invalid:
             yield _finding(INVALID_LEDGER, ledger, f"{start} ({ledger.invalid})")
         for repeated in dict.fromkeys(entry.id for entry in ledger.repeats):
-            message = f'{start} repeats the id "{_short(repeated)}"; only the first one counts'
+            message = f'{start} repeats the id "{short(repeated)}"; only the first one counts'
             yield _finding(INVALID_LEDGER, ledger, message, id=repeated)
 
 
@@ -166,9 +157,9 @@ def _invalid_entry(context: LedgerContext) -> Iterator[Finding]:
     for ledger, entry in _entries_to_repair(context):
         if entry.built is None:
             given = entry.text("builtAt")
-            cause = f"({_short(given)}) is not a real time" if given else "is missing or not text"
+            cause = f"({short(given)}) is not a real time" if given else "is missing or not text"
             message = (
-                f"invalid deliverable {_short(entry.id)} in {ledger.name}: "
+                f"invalid deliverable {short(entry.id)} in {ledger.name}: "
                 f'"builtAt" {cause}; write it as YYYY-MM-DDTHH:MM:SSZ'
             )
             yield _finding(INVALID_ENTRY, ledger, message, id=entry.id)
@@ -179,7 +170,7 @@ def _invalid_ending(context: LedgerContext) -> Iterator[Finding]:
         # While it is open, a faulty ending in any checkout is the reason.
         copies = item.copies if item.state == OPEN else item.copies[:1]
         for ledger, entry in [copy for copy in copies if copy[1].fault][:1]:
-            message = f"deliverable {_short(entry.id)} in {ledger.name}: {entry.fault}"
+            message = f"deliverable {short(entry.id)} in {ledger.name}: {entry.fault}"
             yield _finding(INVALID_ENDING, ledger, message, id=entry.id)
 
 

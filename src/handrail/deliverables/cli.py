@@ -1,0 +1,149 @@
+"""The `deliverable` command."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+
+from handrail.deliverables import changes, names
+from handrail.deliverables.dates import Moment, current_time
+from handrail.deliverables.entry import CLOSE_REASONS, CLOSED, SENT
+from handrail.deliverables.scope import Scope, open_scope
+from handrail.system.console import make_parser, print_json
+from handrail.system.errors import HandrailError
+from handrail.validation.sanitise import DEFAULT_LIMIT, sanitise
+
+_WHEN = "now (the default), yesterday, friday, 3d ago, 20 Aug, 2025-08-20 14:30, ..."
+
+
+def main(argv: Sequence[str]) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        scope = open_scope(options.root, options.id)
+        if options.verb == "list":
+            from handrail.deliverables.listing import print_list
+
+            return print_list(scope, ended=options.all, as_json=options.json)
+        if options.verb == "claim":
+            _claim(scope, options)
+        else:
+            print(sanitise(_change(scope, options)))
+    except HandrailError as error:
+        if options.json:
+            print_json({"version": 1, "error": sanitise(str(error))})
+        # An entry's text is part of many of these, and the reader is often a model.
+        raise type(error)(sanitise(str(error))) from None
+    return 0
+
+
+def _change(scope: Scope, options: argparse.Namespace) -> str:
+    at = _moment(options.at)
+    if options.verb == "add":
+        given = {"recipient": options.to, "artifact": options.artifact, "warning": options.warning}
+        target = names.for_new_entry(scope, options.id, options.artifact)
+        return changes.add(target, {key: text for key, text in given.items() if text}, at)
+    target = names.existing(scope, options.id)
+    if options.verb == "sent":
+        return changes.end(
+            target, SENT, {"sentSha256": options.sha256} if options.sha256 else {}, at
+        )
+    if options.verb == "close":
+        reasons = {"closedReason": options.reason, "closedBecause": options.because}
+        return changes.end(target, CLOSED, reasons, at)
+    if options.verb == "reopen":
+        return changes.reopen(target)
+    from handrail.deliverables.claims import release
+
+    return release(target)
+
+
+def _moment(typed: str | None) -> Moment | None:
+    """None stands for the moment of writing, which a repeated command never contradicts."""
+    if typed is None or typed.strip().lower() == "now":
+        return None
+    from handrail.deliverables.typed_dates import read_typed
+
+    return read_typed(typed, current_time())
+
+
+def _claim(scope: Scope, options: argparse.Namespace) -> None:
+    from handrail.deliverables.claims import claim
+    from handrail.deliverables.contradictions import Outgoing
+    from handrail.deliverables.json_shape import deliverable_json
+    from handrail.deliverables.wording import label
+
+    mail = Outgoing(tuple(options.to), options.draft, tuple(options.attach))
+    item, artifact = claim(names.existing(scope, options.id), mail, dry_run=options.dry_run)
+    if options.json:
+        print_json({"version": 1, "deliverable": deliverable_json(item), "artifactFile": artifact})
+    else:
+        print(f"{'could claim' if options.dry_run else 'claimed'} {label(item)}")
+
+
+def _text(typed: str) -> str:
+    text = typed.strip()
+    if not 0 < len(text) <= DEFAULT_LIMIT:
+        raise argparse.ArgumentTypeError(f"needs from 1 to {DEFAULT_LIMIT:,} characters")
+    if re.search("[\ud800-\udfff]", text):
+        raise argparse.ArgumentTypeError("is not UTF-8; check the terminal's encoding")
+    return text
+
+
+def _digest(typed: str) -> str:
+    if not re.fullmatch("[0-9a-fA-F]{64}", typed):
+        raise argparse.ArgumentTypeError("needs 64 hexadecimal digits")
+    return typed.lower()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = make_parser(
+        "deliverable",
+        "Keep the ledger of what was built for whom, and whether it went out.",
+        "deliverable add quote --to dana@example.com --artifact outbox/quote.pdf",
+        "deliverable sent quote --at yesterday",
+        'deliverable close quote --reason withdrawn --because "the order was cancelled"',
+        "deliverable list --all",
+    )
+    parser.add_argument(
+        "--root", metavar="DIR", help="the workspace (default: the one around here)"
+    )
+    parser.set_defaults(id="", at=None, json=False)
+    verbs = parser.add_subparsers(dest="verb", required=True, metavar="COMMAND")
+
+    def verb(name: str, summary: str, *, dated: bool = False) -> argparse.ArgumentParser:
+        sub = verbs.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name != "list":
+            sub.add_argument("id", metavar="ID", type=_text, help="ID, or DIR/ID to name the repo")
+        if dated:
+            sub.add_argument("--at", metavar="WHEN", help=_WHEN)
+        sub.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help="the workspace")
+        return sub
+
+    add = verb("add", "record that something is being built for someone", dated=True).add_argument
+    add("--to", required=True, type=_text, metavar="WHO", help="a name, or mail addresses")
+    add("--artifact", type=_text, metavar="PATH", help="the file or folder, or a description")
+    add("--warning", type=_text, metavar="TEXT", help="why it must not go out yet")
+
+    add = verb("sent", "record that it really went out", dated=True).add_argument
+    add("--sha256", type=_digest, metavar="HEX", help="of what went out (default: of the file now)")
+
+    add = verb("close", "record that it will never go out", dated=True).add_argument
+    add("--reason", required=True, choices=CLOSE_REASONS)
+    add("--because", required=True, type=_text, metavar="TEXT", help="what happened")
+
+    verb("reopen", "take back an ending")
+
+    add = verb("list", "show what is waiting").add_argument
+    add("--all", action="store_true", help="also what was sent or closed")
+    add("--json", action="store_true")
+
+    add = verb("claim", "for senders: check a mail against its entry, and hold that").add_argument
+    add("--to", required=True, action="append", metavar="ADDRESS", help="once per recipient")
+    add("--draft", metavar="FILE", help="the body")
+    add("--attach", action="append", default=[], metavar="FILE", help="once per attachment")
+    add("--dry-run", action="store_true", help="only check")
+    add("--json", action="store_true")
+
+    verb("release", "for senders: give up a claim, because nothing went out")
+    return parser

@@ -1,0 +1,122 @@
+"""The one writer of `deliverables.json`: locked, atomic, and changing only what it must."""
+
+from __future__ import annotations
+
+import errno
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from handrail.deliverables.dates import current_time
+from handrail.deliverables.entry import Entry
+from handrail.deliverables.ledger import LIST_KEY, MAX_BYTES, Book, Ledger, ledger_from, read_book
+from handrail.repos.grouping import Folder
+from handrail.system.errors import HandrailError, describe
+from handrail.system.files import read_bytes, remove_leftovers, write_atomic
+from handrail.system.locks import FolderLock
+from handrail.validation.json_edit import append_object, remove_member, set_member
+from handrail.validation.json_reader import parse_json
+from handrail.validation.text_reader import decode
+
+LOCK_WAIT_SECONDS = 5.0
+_EMPTY = f'{{\n  "{LIST_KEY}": []\n}}\n'.encode()
+
+
+class ReadOnlyError(HandrailError):
+    """This checkout cannot be written from here, though another might."""
+
+
+@contextmanager
+def locked_book(folders: Sequence[Folder]) -> Iterator[Book]:
+    """Lock every checkout of a repo, then read it. All writing happens inside this block."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    with ExitStack() as locks:
+        for path in sorted({folder.path for folder in folders}):  # One order, so no deadlock.
+            try:
+                locks.enter_context(FolderLock(path, deadline - time.monotonic()))
+            except OSError as error:
+                cause = f"the ledger in {path} could not be locked: {describe(error)}"
+                raise HandrailError(f"{cause}. Nothing was changed; try again.") from None
+        yield read_book(folders)
+
+
+def require_usable(ledger: Ledger) -> None:
+    if ledger.problem:
+        raise HandrailError(
+            f"{ledger.path} cannot be used ({ledger.problem}). "
+            "It was left as it is; repair it and try again."
+        )
+
+
+def append_entry(ledger: Ledger, fields: Mapping[str, Any]) -> None:
+    _save(ledger, lambda text, escape: append_object(text, [LIST_KEY], fields, ascii_only=escape))
+
+
+def change_entry(ledger: Ledger, entry: Entry, changes: Mapping[str, str | None]) -> None:
+    """Set each field, or remove it where its value is None."""
+
+    def edit(text: str, escape: bool) -> str:
+        path = (LIST_KEY, entry.index)
+        for key, value in changes.items():
+            if value is not None:
+                text = set_member(text, path, key, value, ascii_only=escape)
+            elif key in entry.fields:
+                text = remove_member(text, path, key)
+        return text
+
+    _save(ledger, edit)
+
+
+def _save(ledger: Ledger, edit: Callable[[str, bool], str]) -> None:
+    require_usable(ledger)
+    try:
+        data = _edited(_bytes_as_read(ledger), edit)
+        _require_readable(ledger, data)
+        if not ledger.file.missing and not os.access(ledger.path, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        remove_leftovers(ledger.path)
+        write_atomic(ledger.path, data)
+    except OSError as error:
+        cause = f"{ledger.path} could not be written ({describe(error)}) and was left as it is."
+        if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise HandrailError(cause) from None
+        advice = f"A sandbox allows this only in a session started in {ledger.directory} or above."
+        raise ReadOnlyError(f"{cause} {advice} Otherwise, check its permissions.") from None
+
+
+def _bytes_as_read(ledger: Ledger) -> bytes:
+    """Return the exact bytes behind `ledger`. An editor takes no lock, so they are compared."""
+    if ledger.file.missing and not os.path.lexists(ledger.path):
+        return _EMPTY
+    data = read_bytes(ledger.path, MAX_BYTES, follow_links=False)
+    if decode(data) != ledger.file.source:
+        raise HandrailError(f"another program has just changed {ledger.path}. Try again.")
+    if ledger.file.source.damaged:
+        raise HandrailError(
+            f"{ledger.path} holds bytes that are not {ledger.file.source.encoding}, which writing "
+            "would lose. It was left as it is; save it as UTF-8 and try again."
+        )
+    return data
+
+
+def _edited(data: bytes, edit: Callable[[str, bool], str]) -> bytes:
+    encoding = decode(data).encoding
+    text = data.decode(encoding)
+    escapes_its_accents = text.isascii() and "\\u" in text
+    try:
+        return edit(text, escapes_its_accents).encode(encoding)
+    except UnicodeEncodeError:
+        return edit(text, True).encode(encoding)
+
+
+def _require_readable(ledger: Ledger, data: bytes) -> None:
+    """Never write what the reader would refuse."""
+    if len(data) > MAX_BYTES:
+        problem: str | None = f"over {MAX_BYTES:,} bytes; move ended entries to another file"
+    else:
+        file = parse_json(decode(data), unique_keys=True)
+        problem = ledger_from(ledger.folder, file, current_time()).problem
+    if problem:
+        raise HandrailError(f"{ledger.path} was left as it is, as this would break it: {problem}.")
