@@ -27,6 +27,7 @@ class Workspace(Record):
     start: str
     settings: Settings
     repos: tuple[Repo, ...]
+    here: Repo | None = None  # The repo that holds `start`.
 
     def locate(self, directory: str) -> tuple[Repo, Folder] | None:
         """Return the repo that holds `directory`, and the innermost of its checkouts that does."""
@@ -34,14 +35,12 @@ class Workspace(Record):
         holders = [(r, f) for r in self.repos for f in r.folders if is_within(real, f.path)]
         return max(holders, key=lambda holder: len(holder[1].path), default=None)
 
-    @property
-    def here(self) -> Repo | None:
-        """The repo that holds `start`, even by way of a worktree with no manifest or ledger."""
-        checkout = find_checkout(self.start)
-        found = self.locate(self.start)
-        if checkout and checkout.is_linked_worktree and (not found or found[1].path == self.root):
-            found = self.locate(checkout.main_root) or found
-        return found[0] if found else None
+    def is_private(self, repo: Repo) -> bool:
+        """Say whether the caller is working somewhere else in the workspace than in `repo`.
+
+        Repos may be different clients', so a model there gets this one's ledger only as a count.
+        """
+        return self.start != self.root and repo is not self.here
 
 
 def open_workspace(start: str | None = None, *, root: str | None = None) -> Workspace:
@@ -57,7 +56,21 @@ def open_workspace(start: str | None = None, *, root: str | None = None) -> Work
     else:
         raise UsageError(f"{root} is not a folder. Give --root the folder that holds the repos.")
     settings = workspace_settings(root, start if is_within(start, root) else root)
-    return Workspace(root, start, settings, tuple(discover(root, settings, start)))
+    workspace = Workspace(root, start, settings, tuple(discover(root, settings, start)))
+    return workspace.replace(here=_holder_of_start(workspace))
+
+
+def _holder_of_start(workspace: Workspace) -> Repo | None:
+    checkout = find_checkout(workspace.start)
+    repo, folder = workspace.locate(workspace.start) or (None, None)
+    if checkout is None or (folder is not None and is_within(folder.path, checkout.root)):
+        return repo
+    # A checkout with no manifest or ledger: a worktree, a submodule, or a repo in its own right.
+    if checkout.is_linked_worktree:
+        repo, folder = workspace.locate(checkout.main_root) or (repo, folder)
+    if folder is None or folder.path == checkout.main_root:
+        return repo
+    return None if folder.path == workspace.root else repo
 
 
 def discover(root: str, settings: Settings, start: str | None = None) -> list[Repo]:

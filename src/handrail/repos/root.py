@@ -30,9 +30,12 @@ def find_root(start: str) -> str:
     That is `start` if it is a workspace itself, else the nearest marked folder above it (or above
     its main checkout), else the top of its repository. The result may hold no manifest or ledger.
     """
-    if is_marked(start) or any(map(declares_itself, child_folders(start))):
-        return start
     checkout = find_checkout(start)
+    declared = set(filter(declares_itself, child_folders(start)))
+    if declared and checkout is not None and checkout.root == start:
+        declared.difference_update(linked_worktrees(checkout.common_dir))
+    if declared or is_marked(start):
+        return start
     places = [start, checkout.main_root] if checkout and checkout.is_linked_worktree else [start]
     for place in places:
         marked = next(filter(is_marked, _up_to_home(place)), None)
@@ -44,7 +47,7 @@ def find_root(start: str) -> str:
 
 
 def nearest_declared(start: str) -> str | None:
-    """Return the nearest folder with a manifest or ledger, at or above `start` in its repository."""
+    """Return the nearest folder with a manifest or ledger, from `start` up to its repo's top."""
     for folder in _up_to_home(start):
         if declares_itself(folder):
             return folder

@@ -1,0 +1,86 @@
+"""Finding the imports that cross from one primitive to another that it does not consume."""
+
+from __future__ import annotations
+
+from handrail.system.record import Record
+from handrail.workspace.manifest import Ownership
+from handrail.workspace.walk import Walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from handrail.workspace.cache import Cache
+    from handrail.workspace.deadline import Deadline
+    from handrail.workspace.imports.sources import Sources
+    from handrail.workspace.manifest import Primitive
+
+SOURCE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".jsx", ".mts", ".cts")
+BASIC, WIDER, DEFERRED = range(3)  # How an import was found. A pair is reported by its lowest.
+
+
+class Crossing(Record):
+    """The first import by which `source` uses a file of `targets`, its joint owners."""
+
+    source: str
+    targets: Sequence[str]
+    grade: int
+    file: str
+    line: int
+    spec: str
+
+
+class Lint(Record):
+    crossings: tuple[Crossing, ...] = ()
+    unreadable: Sequence[Sequence[str]] = ()  # Each file or folder, with the cause.
+    capped: Sequence[str] = ()  # Declared paths with too many entries.
+
+
+def lint_imports(
+    walk: Walk, primitives: Sequence[Primitive], cache: Cache, reading: Deadline
+) -> Lint:
+    """Raises `OutOfTimeError` if files that `cache` does not know remain at `reading`."""
+    ownership = Ownership(primitives)
+    if len({name for owners in ownership.by_path.values() for name in owners}) < 2:
+        return Lint()
+    files = sorted({file for path in ownership.by_path for file in walk.files(path)})
+    stamps = {
+        file: f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        for file in files
+        if file.endswith(SOURCE_SUFFIXES) and (status := walk.status(file))
+    }
+    if not stamps:
+        return Lint(unreadable=walk.unreadable)
+    inputs = ([(p.id, p.paths, p.consumes) for p in primitives], files, list(stamps.values()))
+    known = cache.get(walk.directory, "imports", inputs)
+    if known is None:
+        from handrail.workspace.imports.sources import Sources
+
+        sources = Sources(walk.directory, stamps)
+        sources.read(cache, reading)
+        crossings = _crossings(sources, primitives, ownership, walk.deadline)
+        rows = [(c.source, c.targets, c.grade, c.file, c.line, c.spec) for c in crossings]
+        known = rows, sources.unreadable
+        cache.put(walk.directory, "imports", inputs, known)
+    rows, unreadable = known
+    return Lint(
+        tuple(Crossing(*row) for row in rows), [*walk.unreadable, *unreadable], walk.too_many
+    )
+
+
+def _crossings(
+    sources: Sources, primitives: Sequence[Primitive], ownership: Ownership, deadline: Deadline
+) -> list[Crossing]:
+    allowed: dict[str, set[str]] = {}
+    for primitive in primitives:
+        allowed.setdefault(primitive.id, {primitive.id}).update(primitive.consumes)
+    found: dict[tuple[str, tuple[str, ...]], Crossing] = {}
+    for file, statement, target, basic in sources.links(deadline):
+        targets = ownership.owners(target)
+        grade = DEFERRED if statement.deferred else BASIC if basic else WIDER
+        for owner in ownership.owners(file) if targets else ():
+            earlier = found.get((owner, targets))
+            if allowed[owner].isdisjoint(targets) and (earlier is None or grade < earlier.grade):
+                site = (file, statement.line, statement.spec)
+                found[owner, targets] = Crossing(owner, targets, grade, *site)
+    return [found[pair] for pair in sorted(found)]

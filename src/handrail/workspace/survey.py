@@ -1,0 +1,134 @@
+"""Loading a workspace: ledgers first, then history, then imports in whatever time is left."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.deliverables.context import LedgerContext, load_context
+from handrail.deliverables.ledger import read_book
+from handrail.repos.grouping import Folder
+from handrail.repos.root import MANIFEST, child_folders
+from handrail.repos.settings import excluded_folders
+from handrail.system.errors import describe
+from handrail.system.git import GitMissingError, GitTimeoutError
+from handrail.system.record import Record
+from handrail.system.threads import map_in_threads
+from handrail.workspace import context
+from handrail.workspace.cache import Cache
+from handrail.workspace.context import RepoState, Setback, Survey
+from handrail.workspace.deadline import Deadline, OutOfTimeError
+from handrail.workspace.graph import build_graph
+from handrail.workspace.imports.lint import lint_imports
+from handrail.workspace.manifest import read_manifest
+from handrail.workspace.missing_paths import find_missing_paths
+from handrail.workspace.staleness import check_staleness
+from handrail.workspace.walk import Walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from handrail.repos.discovery import Workspace
+    from handrail.repos.grouping import Repo
+    from handrail.workspace.graph import Graph
+
+
+class Effort(Record):
+    """How long a survey may take, and whose view of the repos it gives."""
+
+    seconds: float
+    reading_seconds: float  # The part of it for source files that the cache does not know.
+    # Whether the checkout that the caller is in stands for its repo. Reports that are stored or
+    # compared must not depend on where they were asked for.
+    own_checkout: bool
+
+
+AT_SESSION_START = Effort(5, 0.5, own_checkout=True)
+BY_HAND = Effort(5, 5, own_checkout=True)
+COMPLETE = Effort(3600, 3600, own_checkout=True)
+FOR_THE_RECORD = COMPLETE.replace(own_checkout=False)
+
+
+def survey(workspace: Workspace, effort: Effort) -> Survey:
+    """Read everything. A check that fails or runs out of time becomes a setback of its repo."""
+    deadline, settings, cache = Deadline.after(effort.seconds), workspace.settings, Cache()
+    states = [_read_files(workspace, repo, effort.own_checkout) for repo in workspace.repos]
+    states.sort(key=lambda state: state.repo is not workspace.here)  # In case time runs out.
+
+    def ask_git(state: RepoState) -> RepoState:
+        folder, manifest = state.folder, state.manifest
+        if manifest.repo is None:
+            return state
+        state = _attempt(
+            state,
+            context.STALENESS,
+            lambda: {"staleness": check_staleness(folder, manifest, settings, cache, deadline)},
+        )
+        return _attempt(
+            state,
+            context.PATHS,
+            lambda: {"missing": find_missing_paths(folder, manifest, cache, deadline)},
+        )
+
+    def look_at_artifacts(state: RepoState) -> dict[str, Any]:
+        book = state.ledger.book if state.ledger else None
+        return {"ledger": load_context(state.repo, settings, book=book, deadline=hashing.at)}
+
+    def lint(state: RepoState) -> dict[str, Any]:
+        walk = Walk(state.folder.path, excluded_folders(settings), deadline)
+        return {"lint": lint_imports(walk, state.manifest.primitives, cache, reading)}
+
+    hashing = deadline.within(effort.seconds / 2)
+    states = [_attempt(s, context.LEDGER, look_at_artifacts, s) for s in states]
+    states = map_in_threads(ask_git, states)
+    reading = deadline.within(effort.reading_seconds)
+    states = [_attempt(s, context.IMPORTS, lint, s) for s in states]
+    states.sort(key=lambda state: (state.name, state.repo.path))
+    cache.prune()
+    graph = build_graph((state.name, state.manifest) for state in states)
+    return Survey(workspace, tuple(states), graph, _next_door(workspace, graph))
+
+
+def manifest_folder(workspace: Workspace, repo: Repo) -> Folder:
+    """Return the checkout of `repo` that the caller is in, if it has a manifest; else the first."""
+    holder, folder = workspace.locate(workspace.start) or (None, repo)
+    if holder is not repo or not os.path.lexists(os.path.join(folder.path, MANIFEST)):
+        folder = repo
+    return Folder(repo.name, folder.path, folder.checkout)
+
+
+def _read_files(workspace: Workspace, repo: Repo, own_checkout: bool) -> RepoState:
+    has_choice = own_checkout and (repo.copies or repo.outlying)
+    folder = manifest_folder(workspace, repo) if has_choice else repo
+    state = RepoState(repo, folder, read_manifest(folder.path))
+    return _attempt(
+        state, context.LEDGER, lambda: {"ledger": LedgerContext(read_book(repo.folders))}
+    )
+
+
+def _attempt(
+    state: RepoState, check: str, work: Callable[..., dict[str, Any]], *arguments: Any
+) -> RepoState:
+    """Return `state` with the fields that `work` gives, or with the reason that it gave none."""
+    try:
+        return state.replace(**work(*arguments))
+    except (OutOfTimeError, GitTimeoutError):
+        setback = Setback(check, context.OUT_OF_TIME)
+    except GitMissingError:
+        setback = Setback(check, context.GIT_MISSING)
+    except Exception as error:  # Even a bug must not hide the other repos' alarms.
+        setback = Setback(check, context.FAILED, describe(error))
+    return state.replace(setbacks=tuple(dict.fromkeys((*state.setbacks, setback))))
+
+
+def _next_door(workspace: Workspace, graph: Graph) -> frozenset[str]:
+    """Find the ids that a lone repo consumes from its neighbours in an unmarked folder of repos."""
+    unknown = {name for node in graph.nodes.values() for name in node.primitive.consumes}
+    unknown -= graph.nodes.keys()
+    repos = workspace.repos
+    if not unknown or [repo.path for repo in repos] != [workspace.root]:
+        return frozenset()
+    main = repos[0].checkout.main_root if repos[0].checkout else workspace.root
+    neighbours = (read_manifest(folder) for folder in child_folders(os.path.dirname(main)))
+    return frozenset(unknown & {p.id for manifest in neighbours for p in manifest.primitives})
