@@ -1,0 +1,54 @@
+"""The hook's reply. The model hears every finding, and the user each one once a day."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from handrail.host import facts
+from handrail.host.reply import Reply
+from handrail.host.session import safe_name
+from handrail.memory.checks.gaps import PARTIAL
+from handrail.memory.lint import Result
+from handrail.memory.report import grouped, short_report
+from handrail.memory.settings import TOOL
+from handrail.memory.storage import load_record, save_record
+from handrail.system.directories import state_directory
+from handrail.system.installation import command_line
+from handrail.validation.finding import Finding
+
+_DAY = 86400
+
+
+def announce(result: Result, host: str) -> Reply | None:
+    # That a clone is shallow, or its history long, is not worth a word in every session.
+    if all(finding.details.get("evidence") == PARTIAL for finding in result.findings):
+        return None
+    command = command_line(TOOL, *(["--host", host] if host != facts.CLAUDE else []))
+    groups = grouped(result.findings)
+    fresh = _untold(groups, result.root)
+    return Reply(
+        context=short_report(result, groups, command),
+        message=short_report(result, fresh, command) if fresh else "",
+        rules=tuple(dict.fromkeys(finding.rule for finding in result.findings)),
+    )
+
+
+def _untold(groups: list[list[Finding]], root: str) -> list[list[Finding]]:
+    """Return those that the user has not heard of for a day, and record that now they have."""
+    path = os.path.join(state_directory(), TOOL, f"{safe_name(root)}.json")
+    now = int(time.time())
+    stored = load_record(path, told=dict).get("told", {})
+    told = {key: at for key, at in stored.items() if isinstance(at, int) and 0 <= now - at < _DAY}
+    fresh = {key: group for group in groups if (key := _identity(group[0])) not in told}
+    if fresh:
+        save_record(path, {"told": {**told, **dict.fromkeys(fresh, now)}})
+    return list(fresh.values())
+
+
+def _identity(finding: Finding) -> str:
+    """A finding stays the same when its line moves."""
+    details = finding.details
+    return safe_name(
+        f"{finding.file} {finding.rule} {details.get('evidence')} {details.get('citation')}"
+    )

@@ -1,0 +1,114 @@
+"""dead-import: an `@path` that Claude Code will not load."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.memory.checks.problem import Problem, echo
+from handrail.memory.citations.citation import Citation
+from handrail.memory.citations.shapes import has_extension, is_path
+from handrail.memory.page import MOST_HOPS, Page
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.memory.context import Context
+    from handrail.memory.evidence.tree import Tree
+    from handrail.memory.evidence.whereabouts import Fate
+
+_STUCK = ":,;.!?)"
+
+
+class _Missing(Record):
+    page: Page
+    citation: Citation
+    inner: str | None  # Its path in the project, if it lies there.
+
+
+def dead_imports(context: Context) -> Iterator[Problem]:
+    loaded = {os.path.realpath(page.source.path) for page in context.pages}
+    missing = []
+    for page in context.pages:
+        for citation in page.imports:
+            target, name = page.import_target(citation.path), citation.path.rstrip(_STUCK)
+            bare = citation.replace(written=citation.written.rstrip(_STUCK), path=name)
+            if os.path.isfile(target):
+                if page.source.hops >= MOST_HOPS and os.path.realpath(target) not in loaded:
+                    cause = f"Claude Code follows only {MOST_HOPS} imports in a row"
+                    yield _unloaded(page, citation, "too-deep", cause)
+            elif os.path.isfile(page.import_target(name)):
+                if os.path.realpath(page.import_target(name)) not in loaded:
+                    mark = citation.path[len(name) :]
+                    cause = (
+                        f'the "{mark}" after it is read as part of the name; put a space between'
+                    )
+                    yield _unloaded(page, bare, "punctuation", cause)
+            elif _looks_like_a_file(name) and _is_claimed(page, bare):
+                inner = context.forest.main.relative(page.import_target(name))
+                missing.append(_Missing(page, bare, inner))
+    if missing:
+        yield from _missing_files(missing, context)
+
+
+def _looks_like_a_file(name: str) -> bool:
+    """`@scope/package`, `@person`, `@host.dev` and the alias `@/lib/x.ts` do not."""
+    if name.startswith("/") and not os.path.isdir("/" + name.split("/")[1]):
+        return False
+    is_document = name.endswith(".md") or not name.startswith(("/", "~"))
+    return is_document and has_extension(name) and is_path(name.removeprefix("~/"))
+
+
+def _is_claimed(page: Page, citation: Citation) -> bool:
+    from handrail.memory.citations.wording import is_an_instruction
+
+    beside = os.path.join(os.path.dirname(page.source.path), citation.path)  # Of a linked file.
+    clause = page.clause(citation.start - 1, citation.end)
+    return not os.path.exists(beside) and is_an_instruction(clause)
+
+
+def _unloaded(page: Page, citation: Citation, evidence: str, cause: str) -> Problem:
+    message = f"imports a file that never loads: @{echo(citation.written)} — {cause}"
+    return Problem(message, page.place(citation.start), citation.written, evidence)
+
+
+def _missing_files(missing: list[_Missing], context: Context) -> Iterator[Problem]:
+    """An import of an ignored file is a slot for each person's own notes, and may stay empty."""
+    from handrail.memory.evidence.whereabouts import trace
+
+    tree = context.forest.main
+    paths = {each.inner for each in missing if each.inner}
+    ignored = tree.ignored(paths)
+    wanted = (
+        set() if ignored is None else {path for path in paths - ignored if not tree.holds(path)}
+    )
+    fates: dict[str, Fate] = {}
+    if wanted:
+        history = context.forest.history(tree)
+        fates = trace(tree, history, wanted & history.index.files)
+    for each in missing:
+        if each.inner is None or each.inner in wanted:
+            yield _missing_file(each, tree, fates.get(each.inner or ""))
+
+
+def _missing_file(missing: _Missing, tree: Tree, fate: Fate | None) -> Problem:
+    from handrail.memory.evidence.whereabouts import whereabouts
+
+    page, citation = missing.page, missing.citation
+    where, details = whereabouts(tree, missing.inner, fate) if missing.inner else ("", {})
+    folder = page.import_target(".")
+    if fate and fate.renamed_to:
+        new = _import_of(os.path.join(tree.root, fate.renamed_to), folder)
+        details["edit"] = {"old": citation.written, "new": new, "form": citation.form}
+    elif missing.inner and os.path.isfile(meant := os.path.join(tree.root, citation.path)):
+        where = (
+            f" — imports start at this file's folder, so write @{echo(_import_of(meant, folder))}"
+        )
+    message = f"imports missing file: @{echo(citation.written)}{where}"
+    place = page.place(citation.start)
+    return Problem(message, place, citation.written, "missing", False, details)
+
+
+def _import_of(path: str, folder: str) -> str:
+    return os.path.relpath(path, folder).replace(os.sep, "/")

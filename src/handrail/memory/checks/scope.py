@@ -1,0 +1,59 @@
+"""dead-scope: a rule whose `paths:` match no file, so that it never loads."""
+
+from __future__ import annotations
+
+from handrail.memory.checks.problem import Problem, echo
+from handrail.memory.evidence.path_index import join
+from handrail.memory.sources.source import RULE
+from handrail.validation.globs import covers, expand_braces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.memory.context import Context
+    from handrail.memory.evidence.tree import Tree
+
+
+def dead_scopes(context: Context) -> Iterator[Problem]:
+    for page in context.pages:
+        if page.source.kind != RULE or page.source.personal or "\npaths:" not in page.text:
+            continue
+        from handrail.validation import frontmatter
+
+        globs = _globs(frontmatter.field(page.text, "paths"))
+        tree = context.forest.holding(page.source.folder)
+        if globs and not _may_match(globs, tree, tree.relative(page.source.folder) or ""):
+            shown = ", ".join(globs)
+            message = f"never loads: no file matches its paths ({echo(shown)})"
+            place = page.place(page.text.index("\npaths:") + 1)
+            yield Problem(message, place, shown, "no-match")
+
+
+def _globs(value: object) -> list[str]:
+    """Read a list, or one string with commas between the globs."""
+    items = value if isinstance(value, list) else [value]
+    texts = [item.strip() for item in items if isinstance(item, str)]
+    texts = [text[1:-1] if text[:1] == "[" and text[-1:] == "]" else text for text in texts]
+    pieces = (piece for text in texts for each in expand_braces(text) for piece in each.split(","))
+    globs = (piece.partition(" #")[0].strip(" '\"") for piece in pieces)
+    return [glob for glob in dict.fromkeys(globs) if glob and not glob.startswith("!")]
+
+
+def _may_match(globs: list[str], tree: Tree, base: str) -> bool:
+    # `[id]` is a set of letters to a glob, but its writer may mean the folder of that name.
+    patterns = [
+        *globs,
+        *(glob.replace("\\", "").replace("[", "[[]") for glob in globs if "[" in glob),
+    ]
+    prefix = f"{base}/" if base else ""
+    for listing in ("index", "untracked"):
+        for file in getattr(tree, listing).files:
+            if covers(patterns, file.removeprefix(prefix)) or tree.deadline.passed():
+                return True
+    # What git ignores or keeps in a submodule is in neither list, but the host can still read it.
+    samples = [join(base, glob.replace("**", "x").replace("*", "x")) for glob in globs]
+    inside = [sample for sample in samples if sample]
+    if not tree.complete or len(inside) < len(samples) or any(map(tree.holds, inside)):
+        return True
+    return tree.ignored(inside) != set()

@@ -1,0 +1,121 @@
+"""truncated: a file that is longer than its host will load."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from handrail.memory.checks.problem import Problem, count, echo
+from handrail.memory.page import Page
+from handrail.memory.sources.source import INDEX, SUMMARY
+from handrail.validation import markdown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.memory.context import Context
+    from handrail.validation.markdown import Line
+
+INDEX_LINES, INDEX_CHARACTERS = 200, 25_000
+CLAUDE_FILE_BYTES = 4 << 20
+_NEARLY = 0.9
+_TITLES_SHOWN, _TITLE_LENGTH = 3, 40
+_TITLE = r"\[([^\[\]]+)\]|\*\*([^*]+)\*\*|(.+?)(?: [—–-] |: |\. |$)"
+
+
+def truncated_files(context: Context) -> Iterator[Problem]:
+    for page in context.pages:
+        if page.source.kind == INDEX:
+            yield from _index(page)
+        if page.source.byte_limit is not None:
+            yield from _past_bytes(page, page.source.byte_limit)
+        if page.source.has_imports and page.file.problem:  # Too large for this tool to read.
+            yield from _skipped(page)
+
+
+def _index(page: Page) -> Iterator[Problem]:
+    lines = _counted_lines(page)
+    size = -1
+    for number, line in enumerate(lines):
+        # The host is JavaScript, which counts UTF-16 code units.
+        size += len(page.text[line.start : line.end].encode("utf-16-le", "replace")) // 2 + 1
+        if number == INDEX_LINES or size > INDEX_CHARACTERS:
+            yield _cut(page, lines[number:], ("entry", "entries"))
+            return
+    if len(lines) >= INDEX_LINES * _NEARLY:
+        yield _nearly(page, len(lines), INDEX_LINES, "lines")
+    elif size >= INDEX_CHARACTERS * _NEARLY:
+        yield _nearly(page, size, INDEX_CHARACTERS, "characters")
+
+
+def _counted_lines(page: Page) -> list[Line]:
+    """Return what is left once front matter, block comments and outer blank lines are gone."""
+    lines: list[Line] = []
+    dropping = True
+    for line in page.document.lines:
+        if line.kind in (markdown.FRONT_MATTER, markdown.COMMENT):
+            rest = page.text[line.start : line.end].partition("-->")[2]
+            dropping = line.kind == markdown.FRONT_MATTER or not rest.strip()
+        elif line.kind != markdown.BLANK:
+            dropping = False
+        if not dropping:
+            lines.append(line)
+    while lines and lines[-1].kind == markdown.BLANK:
+        lines.pop()
+    return lines
+
+
+def _past_bytes(page: Page, limit: int) -> Iterator[Problem]:
+    size = _size(page)
+    if size > limit and (page.file.problem or page.source.kind == SUMMARY):
+        message = f"has {size:,} bytes, and Codex loads only {limit:,} of them"
+        yield Problem(message, (page.source.path, None, None), "", "over-limit")
+    elif size > limit:
+        kept = page.file.encode(page.text)[:limit].decode(page.file.encoding, "ignore")
+        lost = page.document.lines[kept.count(page.file.newline) :]
+        if any(line.kind != markdown.BLANK for line in lost):
+            cause = f" (Codex has room for {limit:,} of its {size:,} bytes)"
+            yield _cut(page, lost, ("line", "lines"), cause)
+    elif size and size >= limit * _NEARLY:
+        yield _nearly(page, size, limit, "bytes")
+
+
+def _skipped(page: Page) -> Iterator[Problem]:
+    size = _size(page)
+    if size > CLAUDE_FILE_BYTES:
+        message = f"never loads: it has {size:,} bytes, and Claude Code skips a file over 4 MiB"
+        yield Problem(message, (page.source.path, None, None), "", "over-limit")
+    elif size >= CLAUDE_FILE_BYTES * _NEARLY:
+        yield _nearly(page, size, CLAUDE_FILE_BYTES, "bytes")
+
+
+def _size(page: Page) -> int:
+    return os.path.getsize(page.source.path) if os.path.isfile(page.source.path) else 0
+
+
+def _nearly(page: Page, used: int, limit: int, unit: str) -> Problem:
+    message = f"is nearly full: it has {used:,} of the {limit:,} {unit} that load"
+    return Problem(message, (page.source.path, None, None), "", "near-limit", minor=True)
+
+
+def _cut(page: Page, lost: list[Line], unit: tuple[str, str], cause: str = "") -> Problem:
+    filled = [line for line in lost if line.kind != markdown.BLANK]
+    entries = [line for line in filled if line.item] if page.source.kind == INDEX else []
+    headings = [line for line in filled if line.kind == markdown.HEADING]
+    titled = (entries or headings or filled)[:_TITLES_SHOWN]
+    titles = [title for line in titled if (title := _title(page.document.content(line)))]
+    number = len(entries or filled)
+    message = f"is cut at line {lost[0].number}{cause}; {count(number, *unit)} never load"
+    message += "s" if number == 1 else ""
+    if titles:
+        message += ", starting with " + ", ".join(f'"{title}"' for title in titles)
+    details = {"lost": number, "titles": titles}
+    place = (page.source.path, lost[0].number, None)
+    return Problem(message, place, "".join(titles[:1]), "over-limit", False, details)
+
+
+def _title(row: str) -> str:
+    found = re.match(_TITLE, row[:300].strip())
+    title = next(filter(None, found.groups()), "") if found else ""
+    return echo(title.replace('"', "'").strip(), _TITLE_LENGTH)

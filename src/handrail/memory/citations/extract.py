@@ -1,0 +1,135 @@
+"""Finding every citation in a Markdown document."""
+
+from __future__ import annotations
+
+import re
+
+from handrail.memory.citations.citation import IMPORT, LINK, NAME, SPAN, TEXT, Citation, ScriptCall
+from handrail.memory.citations.shapes import MAX_LENGTH, cite, has_extension, is_explicit
+from handrail.memory.citations.trees import has_branches, read_tree
+from handrail.validation import markdown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.validation.markdown import Block, Document, Span
+
+PROSE_BLOCKS = (markdown.PARAGRAPH, markdown.HEADING, markdown.TABLE, markdown.HTML)
+_SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "terminal")
+_PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
+_WORD = re.compile(r"(?:[^\s|*,;—–，。：（）、]|(?<=/)\*+(?=[/.\s])|(?<=[\w/-])\*(?!\*))+")
+_IMPORT = re.compile(r"(?<![^\s*\[])@((?:[^\s\\*\]\0]|\\ )+)")
+_SPACED_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+(?: \w[\w./-]*){1,5}")
+_RUNNER = re.compile(r"\b(?:npm|pnpm|yarn|bun|make|just) ")
+_SOURCE_CODE = re.compile(r"\w\(|[{}]|=>| = |: ")
+# In a fence with no language, a line is a command only if it starts like one.
+_COMMAND = re.compile(
+    r"^ *(?:\$ |\./|(?:npm|pnpm|yarn|bun|npx|make|just|cd|python3?|pytest|uv|node|go|cargo|bash|sh) )",
+    re.MULTILINE,
+)
+
+
+class Extraction:
+    """What some blocks of a document cite, in order."""
+
+    def __init__(self, document: Document) -> None:
+        self.citations: list[Citation] = []
+        self.scripts: list[ScriptCall] = []
+        self._document = document
+
+    def add(self, block: Block) -> None:
+        if block.kind in PROSE_BLOCKS:
+            self._add_prose(block)
+        elif block.kind in (markdown.FENCE, markdown.INDENTED_CODE) and block.body:
+            self._add_code(block)
+        elif block.kind == markdown.DEFINITION:
+            label, _, rest = self._document.text[block.start : block.end].partition("]:")
+            target = rest.split()[0]
+            self._add_link(target.strip("<>"), block.start + len(label) + 2 + rest.find(target))
+
+    def _add_prose(self, block: Block) -> None:
+        spans = self._document.spans_in(block)
+        link_end = 0
+        for span in spans:
+            if span.kind in (markdown.LINK, markdown.IMAGE):
+                link_end = span.end  # A label only describes the target.
+                self._add_link(span.target, span.target_start)
+            elif span.kind == markdown.CODE_SPAN and span.start >= link_end:
+                self._add_span(self._document.inner(span), span.inner_start)
+        text = _without(self._document, block, spans)
+        if "." not in text and "/" not in text:
+            return
+        for found in _WORD.finditer(text):
+            word = found[0]
+            if "/" in word or "." in word[:-1]:
+                marked = block.kind != markdown.PARAGRAPH or text.endswith("**", 0, found.start())
+                self._add_word(word, block.start + found.start(), marked)
+
+    def _add_word(self, word: str, start: int, marked: bool) -> None:
+        mention = word.startswith("@") and word[1:2] != "/"
+        citation = cite(word[mention:], start + mention, IMPORT if mention else TEXT)
+        if citation is None or not (has_extension if mention else is_explicit)(citation.path):
+            return
+        if marked or "/" in citation.path:
+            self.citations.append(citation)
+        elif citation.path.endswith(".md"):
+            self.citations.append(citation.replace(form=NAME))
+
+    def _add_link(self, target: str, start: int) -> None:
+        if ":" not in target.partition("/")[0].partition(".")[0]:
+            self.citations += filter(None, [cite(target, start, LINK)])
+
+    def _add_span(self, code: str, start: int) -> None:
+        start += len(code) - len(code.lstrip())
+        code = code.strip()
+        if len(code) > MAX_LENGTH:
+            return
+        first, *more = code.split() or [""]
+        if not more:
+            self.citations += filter(None, [cite(code, start, SPAN)])
+        elif _SPACED_PATH.fullmatch(code) and is_explicit(code) and not has_extension(first):
+            if citation := cite(code, start, SPAN):
+                self.citations.append(citation.replace(shorter=first))
+        elif not _SOURCE_CODE.search(code):
+            self._add_commands(code.replace("\n", " "), start, fenced=False)
+
+    def _add_code(self, block: Block) -> None:
+        language = block.language
+        if language not in _SHELLS and language not in _PLAIN:
+            return
+        start = block.body[0].start
+        code = "\n".join(
+            " " * (line.content - line.start) + self._document.content(line) for line in block.body
+        )
+        is_shell = language in _SHELLS or (not language and _COMMAND.search(code))
+        if is_shell and not has_branches(code):
+            self._add_commands(code, start, fenced=True)
+        else:
+            self.citations += read_tree(code, start) or ()
+
+    def _add_commands(self, code: str, start: int, *, fenced: bool) -> None:
+        if "/" in code or "." in code or _RUNNER.search(code):
+            from handrail.memory.citations.commands import Commands
+
+            commands = Commands(code, start, fenced=fenced)
+            self.citations += commands.citations
+            self.scripts += commands.scripts
+
+
+def imports_in(document: Document) -> Iterator[Citation]:
+    """Yield each `@path` as Claude Code reads it: up to the next space, punctuation and all."""
+    for block in document.blocks if "@" in document.text else ():
+        if block.kind in PROSE_BLOCKS and "@" in document.text[block.start : block.end]:
+            spans = [span for span in document.spans_in(block) if span.kind != markdown.LINK]
+            for found in _IMPORT.finditer(_without(document, block, spans)):
+                written = found[1].partition("#")[0]
+                if 0 < len(written) <= MAX_LENGTH:
+                    path = written.replace("\\ ", " ")
+                    yield Citation(written, path, block.start + found.start(1), IMPORT)
+
+
+def _without(document: Document, block: Block, spans: list[Span]) -> str:
+    """Return a block's text with its spans overwritten by a character that no path holds."""
+    regions = [(span.start - block.start, span.end - block.start) for span in spans]
+    return markdown.overwrite(document.text[block.start : block.end], regions, "\0")

@@ -1,0 +1,131 @@
+"""The memory-lint command."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from handrail.host import facts
+from handrail.memory.checks.problem import count, echo
+from handrail.memory.deadline import Deadline
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.lint import Result, lint
+from handrail.memory.report import as_json, full_report
+from handrail.memory.settings import SECONDS_BY_HAND, SECTION, TOOL
+from handrail.memory.sources import discovery
+from handrail.memory.sources.discovery import Selection
+from handrail.system.console import make_parser, print_json
+from handrail.system.errors import HandrailError, UsageError
+from handrail.system.paths import absolute, display
+from handrail.validation.config_files import load_settings
+from handrail.validation.finding import ERROR
+
+
+def main(argv: Sequence[str]) -> int:
+    options = _parser().parse_intermixed_args(argv)
+    _validate(options)
+    selection, result = _run(options)
+    failed = False
+    if options.fix:
+        from handrail.memory.fix import plan_rewrites
+
+        rewrites = plan_rewrites(result)
+        if options.diff:
+            sys.stdout.writelines(row for each in rewrites for row in each.diff(result.root))
+            renames = count(sum(each.renames for each in rewrites), "citation")
+            print(f"{TOOL}: --fix would rewrite {renames}", file=sys.stderr)
+            return int(options.strict and _has_alarms(result))
+        for rewrite in rewrites:
+            name = echo(display(rewrite.page.source.path, result.root))
+            try:
+                rewrite.apply()
+                outcome = f"rewrote {count(rewrite.renames, 'citation')} in {name}"
+            except HandrailError as error:
+                outcome, failed = f"{name} was left as it is: {error}", True
+            print(f"{TOOL}: {outcome}", file=sys.stderr)
+        if rewrites:
+            selection, result = _run(options)
+    if options.json:
+        print_json(as_json(result, selection.store))
+    else:
+        print("\n".join([_store_line(selection.store), *full_report(result)]))
+    return int(failed or (options.strict and _has_alarms(result)))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = make_parser(
+        TOOL,
+        "Find statements in the agent's memory that the repository contradicts.\n"
+        "Exits 0; with --strict, 1 if there is an alarm; and 2 if it was called wrongly.",
+        f"{TOOL} --all",
+        f"{TOOL} --fix --diff",
+        f"{TOOL} --strict AGENTS.md docs/*.md",
+    )
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="check only these files and what they import")
+    add("--root", metavar="DIR", help="the folder that a session starts in (default: this one)")
+    add("--dir", metavar="DIR", help="the memory folder (default: the one that the host uses)")
+    add("--host", choices=facts.HOST_NAMES, help="whose files (default: this session's, or claude)")
+    add("--all", action="store_true", help="add nested files, subagent memory and the other host")
+    add("--verbose", action="store_true", help="also list missing paths that nothing proves dead")
+    add("--json", action="store_true", help="print every occurrence as JSON")
+    add("--strict", action="store_true", help="exit 1 if there is an alarm")
+    add("--fix", action="store_true", help="rewrite the renames that git proves")
+    add("--diff", action="store_true", help="with --fix: show the changes and write nothing")
+    return parser
+
+
+def _validate(options: argparse.Namespace) -> None:
+    if options.diff and (options.json or not options.fix):
+        raise UsageError("--diff shows what --fix would write. Use --fix --diff, without --json.")
+    if options.all and options.files:
+        raise UsageError("--all chooses the files itself. Give either --all or FILE.")
+    for flag, folder in (("--root", options.root), ("--dir", options.dir)):
+        if folder is not None and not os.path.isdir(folder):
+            raise UsageError(f"{folder} is not a folder. Give {flag} one that exists.")
+    for file in options.files:
+        if os.path.isdir(file):
+            raise UsageError(
+                f"{file} is a folder. Give a project with --root, or memory with --dir."
+            )
+        if not os.path.lexists(_located(file, options.root)):
+            raise UsageError(f"{file} does not exist. Check its spelling.")
+
+
+def _located(file: str, root: str | None) -> str:
+    """Find a file from here, or else from `--root`. If it is a link, it keeps its own name."""
+    folder, name = os.path.split(
+        absolute(file, None if os.path.lexists(file) else root and absolute(root))
+    )
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _run(options: argparse.Namespace) -> tuple[Selection, Result]:
+    start = os.path.realpath(absolute(options.root or "."))
+    store = options.dir and os.path.realpath(options.dir)
+    in_codex = os.environ.get(facts.SESSION_VARIABLES[facts.CODEX])
+    host = options.host or (facts.CODEX if in_codex else facts.CLAUDE)
+    forest = Forest(start, Deadline(SECONDS_BY_HAND))
+    if options.files:
+        paths = [_located(file, options.root) for file in options.files]
+        selection = discovery.named(start, host, paths, store)
+    elif options.all:
+        selection = discovery.everything(start, host, forest.main.listing, store)
+    else:
+        selection = discovery.at_session_start(start, host, store)
+    return selection, lint(
+        selection, forest, load_settings(SECTION, start), verbose=options.verbose
+    )
+
+
+def _store_line(store: str | None) -> str:
+    if store is None:
+        return f"{TOOL}: memory folder: none (the host's memory is off)"
+    state = "" if os.path.isdir(store) else " (it does not exist yet)"
+    return f"{TOOL}: memory folder: {echo(store, 1000)}{state}"
+
+
+def _has_alarms(result: Result) -> bool:
+    return any(finding.severity == ERROR for finding in result.findings)

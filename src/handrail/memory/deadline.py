@@ -1,0 +1,38 @@
+"""The time that a run has left, and what it could not check."""
+
+from __future__ import annotations
+
+import time
+
+from handrail.system.record import Record
+
+OUT_OF_TIME = "time ran out, so some findings may be missing"
+
+
+class Gap(Record):
+    """Something that was not checked. A `minor` one is not worth a hook's word by itself."""
+
+    cause: str
+    file: str | None = None
+    minor: bool = False
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+        self.gaps: list[Gap] = []
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def passed(self) -> bool:
+        """Say whether the time is up, and if so record that work was left undone."""
+        if self.left > 0:
+            return False
+        self.miss(Gap(OUT_OF_TIME, minor=True))
+        return True
+
+    def miss(self, gap: Gap) -> None:
+        if gap not in self.gaps:
+            self.gaps.append(gap)

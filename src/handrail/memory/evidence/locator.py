@@ -1,0 +1,119 @@
+"""Where a page's citations may point, and whether anything is there."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.memory.citations.citation import LINK, Citation
+from handrail.memory.citations.shapes import has_extension
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.evidence.path_index import join
+from handrail.memory.evidence.tree import Tree
+from handrail.memory.sources.source import Source
+from handrail.system.record import Record
+
+_MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".go", ".rb", ".md", ".vue")
+
+
+class Spot(Record):
+    """One reading of a citation: `path` in `tree`, given that it starts at the folder `base`."""
+
+    tree: Tree
+    base: str
+    path: str
+
+
+class Locator:
+    def __init__(self, source: Source, forest: Forest) -> None:
+        self.tree = forest.holding(source.folder)
+        self._source, self._forest = source, forest
+        own = [os.path.dirname(path) for path in (source.path, os.path.realpath(source.path))]
+        folders = [source.folder, forest.start] if source.store else [source.folder, *own]
+        inside = [base for folder in folders if (base := self.tree.relative(folder)) is not None]
+        self.bases = list(dict.fromkeys([*inside, ""]))
+        self._link_base = None if source.store else self.tree.relative(own[-1])
+
+    def spots(self, citation: Citation) -> list[Spot]:
+        """Return each reading, the likeliest first. With none, it points outside the project."""
+        path, bases = citation.path, self.bases
+        if path.startswith("/"):
+            inner = self._from_root(citation)
+            return [] if inner is None else [Spot(self.tree, "", inner)]
+        if citation.moves:
+            folder = self.folder_after(citation.moves)
+            bases = [] if folder is None else [folder, *bases]
+        elif citation.form == LINK and self._link_base is not None:
+            bases = [self._link_base, *bases]
+        joined = ((base, join(base, path)) for base in dict.fromkeys(bases))
+        return [self._spot(base, whole) for base, whole in joined if whole is not None]
+
+    def folder_after(self, moves: tuple[str, ...]) -> str | None:
+        """Follow each `cd`. A fence often starts again from the top without saying so."""
+        folder = self.bases[0]
+        for move in moves:
+            if os.path.isabs(move):
+                tried = [self.tree.relative(os.path.normpath(move))]
+            else:
+                tried = [join(base, move) for base in (folder, *self.bases)]
+            found = next((path for path in tried if path in self.tree.index.folders), None)
+            if found is None:
+                return None
+            folder = found
+        return folder
+
+    def is_live(self, citation: Citation, spots: list[Spot]) -> bool:
+        if any(spot.tree.on_disk(spot.path) for spot in spots) or self.is_in_store(citation.path):
+            return True
+        tail = tail_of(citation.path)
+        tails = [tail]
+        if not citation.path.endswith("/") and not has_extension(tail):  # As an import names it.
+            tails += [tail + ending for ending in _MODULE_ENDINGS]
+        for tree in dict.fromkeys((self._forest.main, self.tree)):
+            if any(map(tree.index.ending_with, tails)) or not tree.complete:
+                return True
+        return any(spot.tree.holds(spot.path) for spot in spots)
+
+    def is_live_further_off(self, path: str) -> bool:
+        """Look where it is slow to: in new files, packages, other repos and other work trees."""
+        tree, tail = self.tree, tail_of(path)
+        if tree.untracked.ending_with(tail):
+            return True
+        if any(tree.on_disk(f"{package}/{tail}") for package in tree.packages):
+            return True
+        if any(other.on_disk(tail) for other in self._forest.neighbours):
+            return True
+        others = self._forest.worktrees if self._source.store else []
+        return any(other.on_disk(tail) or other.index.ending_with(tail) for other in others[:20])
+
+    def is_in_store(self, path: str) -> bool:
+        """Say whether a memory names another memory, from its own folder or from above that."""
+        store = self._source.store
+        if not store:
+            return False
+        folders = (os.path.dirname(self._source.path), store, os.path.dirname(store))
+        return any(os.path.exists(os.path.join(folder, path)) for folder in folders)
+
+    def _from_root(self, citation: Citation) -> str | None:
+        path = os.path.normpath(citation.path)
+        trees = [self.tree, *(self._forest.worktrees if self._source.store else ())]
+        for tree in sorted(trees, key=lambda tree: -len(tree.root)):
+            for spelling in (path, os.path.realpath(path)):
+                if (inner := tree.relative(spelling)) is not None:
+                    return inner
+        # A code host reads a link that starts with a slash from the repository's root.
+        is_file_link = citation.form == LINK and path.endswith(".md")
+        return join("", citation.path) if is_file_link and not self._source.store else None
+
+    def _spot(self, base: str, path: str) -> Spot:
+        """In a plain folder of repos, a path that enters one is that repo's to judge."""
+        first, _, rest = path.partition("/")
+        if self.tree.checkout is None and rest:
+            top = os.path.join(self.tree.root, first)
+            if os.path.lexists(os.path.join(top, ".git")):
+                return Spot(self._forest.at(top), f"../{base}".rstrip("/"), rest)
+        return Spot(self.tree, base, path)
+
+
+def tail_of(path: str) -> str:
+    """Return `path` without the steps that depend on where it starts."""
+    return "/".join(segment for segment in path.split("/") if segment not in ("", ".", ".."))

@@ -1,0 +1,146 @@
+"""The citations of one page that point at nothing, and what ties each to this project."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from handrail.memory.citations.citation import IMPORT, LINK, NAME, TREE, Citation
+from handrail.memory.citations.shapes import is_explicit, is_path
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.evidence.locator import Locator, Spot, tail_of
+from handrail.memory.evidence.path_index import join, parent
+from handrail.memory.page import Page
+from handrail.system.record import Record
+
+_TREE_SHARE = 0.4  # Of a diagram's other entries, that must exist for it to show this project.
+_LIST_SHARE, _LIST_LEAST = 0.6, 3  # The same for a list or a column, and the fewest items.
+_MOST_PEERS = 200
+
+
+class Suspect(Record):
+    survey: Survey
+    citation: Citation
+    spots: list[Spot]
+
+
+class Survey:
+    """Sorts one page's citations into the live and the suspect."""
+
+    def __init__(self, page: Page, forest: Forest) -> None:
+        self.page, self.locator = page, Locator(page.source, forest)
+        self.suspects: list[Suspect] = []
+        self._live: set[int] = set()  # By offset.
+        self._citations = self._with_trees_rooted(page.citations)
+        for citation in self._citations:
+            if self.locator.tree.deadline.passed():
+                break
+            if citation.form == NAME or (citation.form == IMPORT and page.source.has_imports):
+                continue
+            spots = self.locator.spots(citation)
+            if spots and self._is_live(citation, spots):
+                self._live.add(citation.start)
+            elif spots:
+                self.suspects.append(Suspect(self, citation, spots))
+
+    def anchor(self, suspect: Suspect) -> Spot | None:
+        """Return where a path that git never tracked is plainly meant to be."""
+        citation = suspect.citation
+        if citation.form == TREE:
+            return self.series_anchor(suspect)
+        if citation.fenced or not is_explicit(citation.path):
+            return None
+        if citation.form == LINK and citation.path.endswith(".md") and not self.page.source.store:
+            return suspect.spots[0]
+        depth = tail_of(citation.path).count("/")
+        for spot in suspect.spots if depth else ():
+            first = spot.path.rsplit("/", depth)[0]
+            if first in spot.tree.index.folders or spot.base.startswith(".."):
+                return spot
+        return self.series_anchor(suspect)
+
+    def series_anchor(self, suspect: Suspect) -> Spot | None:
+        """Return where a path belongs, if the other items of its list, column or tree are there."""
+        citation, tree = suspect.citation, self.locator.tree
+        series = self._series.get(self.page.outline.series(citation.start, citation.end), [])
+        peers = [peer for peer in series[:_MOST_PEERS] if peer.path != citation.path]
+        if citation.form == TREE:
+            live = sum(peer.start in self._live for peer in peers)
+            return suspect.spots[0] if live and live >= len(peers) * _TREE_SHARE else None
+        if citation.fenced or not peers:
+            return None
+        named = [(folder, 1, 0.5) for folder in self._folders_named_above(citation)]
+        usual = [(base, _LIST_LEAST, _LIST_SHARE) for base in self.locator.bases]
+        for base, least, share in named + usual:
+            found = sum(join(base, peer.path) in tree.index for peer in peers)
+            path = join(base, citation.path)
+            if path and found >= max(least, len(peers) * share):
+                return Spot(tree, base, path)
+        return None
+
+    def _is_live(self, citation: Citation, spots: list[Spot]) -> bool:
+        if self.locator.is_live(citation, spots):
+            return True
+        if not citation.shorter:
+            return False
+        other = citation.replace(path=citation.shorter)
+        if citation.form == TREE:
+            return self.locator.is_live(other, self.locator.spots(other))
+        return any(spot.path in spot.tree.index.files for spot in self.locator.spots(other))
+
+    @cached_property
+    def _series(self) -> dict[tuple[int, int] | None, list[Citation]]:
+        series: dict[tuple[int, int] | None, list[Citation]] = {}
+        for citation in self._citations:
+            if key := self.page.outline.series(citation.start, citation.end):
+                series.setdefault(key, []).append(citation)
+        return series
+
+    @cached_property
+    def _live_by_block(self) -> dict[int, list[Citation]]:
+        blocks: dict[int, list[Citation]] = {}
+        for citation in self._citations:
+            if citation.start in self._live:
+                blocks.setdefault(self.page.outline.at(citation.start).block.start, []).append(
+                    citation
+                )
+        return blocks
+
+    def _folders_named_above(self, citation: Citation) -> list[str]:
+        position, index = self.page.outline.at(citation.start), self.locator.tree.index
+        blocks = reversed((*position.headings, *position.leads))
+        named = [each for block in blocks for each in self._live_by_block.get(block.start, ())]
+        paths = [path for each in named[:10] for path in index.ending_with(tail_of(each.path))[:5]]
+        return [path for path in paths if path in index.folders]
+
+    def _with_trees_rooted(self, citations: list[Citation]) -> list[Citation]:
+        """Drop a diagram's top line where that stands for the project, not for a folder in it."""
+        diagrams: dict[int, list[Citation]] = {}
+        for citation in citations:
+            if citation.form == TREE:
+                block = self.page.outline.at(citation.start).block
+                diagrams.setdefault(block.start, []).append(citation)
+        rooted = [citation for citation in citations if citation.form != TREE]
+        for entries in diagrams.values():
+            inner = [entry for entry in entries if entry.shorter]
+            if inner and self._top_is_project(inner):
+                rooted += [entry.replace(path=entry.shorter, shorter=entry.path) for entry in inner]
+            else:
+                rooted += [entry for entry in entries if is_path(entry.path)]
+        return sorted(rooted, key=lambda citation: citation.start)
+
+    def _top_is_project(self, entries: list[Citation]) -> bool:
+        tree, bases = self.locator.tree, self.locator.bases
+        top = parent(entries[0].path.removesuffix(entries[0].shorter))
+        with_top = sum(bool(tree.index.ending_with(tail_of(entry.path))) for entry in entries)
+        without = sum(any(join(b, e.shorter) in tree.index for b in bases) for e in entries)
+        if with_top >= without and (with_top or top in tree.index.folders - {""}):
+            return False
+        roots = (tree.root, tree.checkout.main_root if tree.checkout else tree.root)
+        if top.rpartition("/")[2].lower() in (
+            "",
+            ".",
+            *(os.path.basename(r).lower() for r in roots),
+        ):
+            return True
+        return is_path(f"{top}/") and not top.startswith("/") and without * 2 >= len(entries)

@@ -1,0 +1,114 @@
+"""The tasks that a project defines, read from its files. No task runner is ever started."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.memory.citations.citation import ScriptCall
+from handrail.memory.citations.shapes import has_extension
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.evidence.path_index import parent
+from handrail.memory.evidence.tree import Tree
+from handrail.shell.tasks.plan import task_files
+from handrail.shell.tasks.request import TaskRequest
+from handrail.shell.tasks.task_file import TaskFile
+from handrail.validation.text_reader import read_text
+
+_FILE_NAMES = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile", ".justfile", "JUSTFILE"),
+    "npm": ("package.json",),
+}
+_MAKEFILE_GENERATORS = ("CMakeLists.txt", "Makefile.am", "Makefile.in", "Makefile.PL", "configure")
+_DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "bin")
+# Programs whose package has another name.
+_PROGRAMS = frozenset(("tsc", "tsserver", "node", "ng", "changeset", "biome", "svelte-kit", "nuxi"))
+_SCRIPT_ENDINGS = ("", ".ts", ".tsx", ".js", ".mjs", ".c", ".cc", ".cpp", ".sh")
+
+
+class Tasks:
+    def __init__(self, tree: Tree, forest: Forest) -> None:
+        self._tree, self._forest = tree, forest
+        self._files: dict[tuple[object, ...], list[TaskFile]] = {}
+        self._all: dict[str, list[TaskFile]] = {}
+        self._unreadable = False
+
+    def names_if_missing(self, call: ScriptCall, folder: str) -> list[str] | None:
+        """Return the tasks that do exist, if the files prove that this one does not."""
+        request, name = call.request, call.name
+        files = self._chosen(request, folder)
+        if _may_define(files, name) or (not files and (request.workspaces or request.file)):
+            return None
+        if not (files and (request.workspaces or request.directory or call.moved_on_line)):
+            files = [*files, *self._everywhere(request.tool)]
+        if _may_define(files, name) or self._runs_something_else(call, folder):
+            return None
+        if self._unreadable or not self._tree.complete or self._is_a_neighbours(call):
+            return None
+        if not files and not self._once_had(request.tool):
+            return None
+        return list(dict.fromkeys(name for file in files for name in file.names))
+
+    def _chosen(self, request: TaskRequest, folder: str) -> list[TaskFile]:
+        key = (_family(request.tool), request.workspaces, request.file, folder)
+        if key not in self._files:
+            here = os.path.join(self._tree.root, folder)
+            plain = request.replace(directory="", variables={})
+            self._files[key] = task_files(plain, here, self._read)
+        return self._files[key]
+
+    def _read(self, path: str) -> str | None:
+        if self._tree.relative(path) is None:
+            return None
+        file = read_text(path)
+        self._unreadable |= file.problem is not None and not file.missing
+        return None if file.problem else file.text
+
+    def _everywhere(self, tool: str) -> list[TaskFile]:
+        family, tree = _family(tool), self._tree
+        if family not in self._all:
+            indexes = (tree.index, tree.untracked)
+            paths = [p for i in indexes for n in _FILE_NAMES[family] for p in i.by_name.get(n, ())]
+            # A sparse checkout lists files that it does not hold.
+            self._unreadable |= not all(map(tree.on_disk, paths))
+            folders = sorted({parent(path) for path in paths})
+            self._all[family] = [f for d in folders for f in self._chosen(TaskRequest(tool), d)]
+        return self._all[family]
+
+    def _runs_something_else(self, call: ScriptCall, folder: str) -> bool:
+        """make can build a file without a rule, and bun and yarn run files and programs too."""
+        tool, name, tree = call.request.tool, call.name, self._tree
+        if tool not in ("make", "bun", "yarn"):
+            return False
+        if has_extension(name) or any(tree.on_disk(f"{folder}/{name}{e}") for e in _SCRIPT_ENDINGS):
+            return True
+        if tool == "make":
+            return "." in name or any(map(tree.index.by_name.get, _MAKEFILE_GENERATORS))
+        if name in _PROGRAMS or tree.on_disk(f"node_modules/.bin/{name}"):
+            return True
+        fields = [getattr(file, "fields", {}) for file in self._everywhere(tool)]
+        tables = [each.get(key) for each in fields for key in _DEPENDENCIES]
+        packages = {package for table in tables if isinstance(table, dict) for package in table}
+        return any(name in each.lstrip("@").removesuffix("-cli").split("/") for each in packages)
+
+    def _is_a_neighbours(self, call: ScriptCall) -> bool:
+        """A workspace's notes may give another repo's command without saying so."""
+        request = TaskRequest(call.request.tool)
+        others = [*self._forest.neighbours, self._forest.main]
+        return any(
+            _may_define(task_files(request, other.root), call.name)
+            for other in others
+            if other is not self._tree
+        )
+
+    def _once_had(self, tool: str) -> bool:
+        deleted = self._forest.history(self._tree).index.files
+        return not deleted.isdisjoint(_FILE_NAMES[_family(tool)])
+
+
+def _family(tool: str) -> str:
+    return tool if tool in _FILE_NAMES else "npm"
+
+
+def _may_define(files: list[TaskFile], name: str) -> bool:
+    return any(file.defines(name) is not False for file in files)

@@ -1,0 +1,186 @@
+"""Deciding which suspects are dead: git once tracked them, or the page anchors them here."""
+
+from __future__ import annotations
+
+from handrail.memory.citations import citation as forms
+from handrail.memory.citations.shapes import is_explicit, may_be_made_up
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.evidence.locator import Spot, tail_of
+from handrail.memory.evidence.suspects import Suspect
+from handrail.memory.evidence.tree import Tree, is_usually_ignored
+from handrail.memory.evidence.whereabouts import Fate, trace
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+TRACKED, ANCHORED, UNVERIFIED = "was-tracked", "anchored", "unverified"
+_TEMPLATE_WORDS = ("example", "sample", "template", "dist", "default", "tmpl")
+
+
+class Verdict(Record):
+    suspect: Suspect
+    evidence: str
+    spot: Spot
+    fate: Fate | None = None
+    certain: bool = True  # False if other deleted paths end the same way.
+
+
+def judge_suspects(suspects: list[Suspect], forest: Forest, *, verbose: bool) -> list[Verdict]:
+    """Return the dead among `suspects`, and with `verbose` those that nothing proves dead."""
+    ignored = _ignored(spot for suspect in suspects for spot in suspect.spots)
+    # An ignored folder needs no history. An ignored file does: git may have renamed it.
+    kept = [s for s in suspects if ignored.isdisjoint(s.spots) or not s.citation.path.endswith("/")]
+    verdicts = [_weighed(suspect, forest) for suspect in kept]
+    verdicts = [
+        v for each in verdicts if verbose or each.evidence != UNVERIFIED if (v := _read(each))
+    ]
+    verdicts = [v for v in verdicts if not _is_live_further_off(v) and not _is_branch(v)]
+    ignored |= _ignored(v.spot for v in verdicts if v.spot not in v.suspect.spots)
+    verdicts = [
+        verdict
+        for verdict in _traced(verdicts, forest)
+        if ignored.isdisjoint((verdict.spot, *verdict.suspect.spots)) or _moved_away(verdict)
+    ]
+    return [v for v in _with_bare_names_settled(verdicts) if verbose or v.evidence != UNVERIFIED]
+
+
+def _ignored(spots: Iterable[Spot]) -> set[Spot]:
+    """Ask each tree once. Without an answer, nothing in it can be called dead."""
+    by_tree: dict[Tree, list[Spot]] = {}
+    for spot in spots:
+        by_tree.setdefault(spot.tree, []).append(spot)
+    found: set[Spot] = set()
+    for tree, asked in by_tree.items():
+        paths = tree.ignored(spot.path for spot in asked)
+        found.update(spot for spot in asked if paths is None or spot.path in paths)
+    return found
+
+
+def _weighed(suspect: Suspect, forest: Forest) -> Verdict:
+    citation = suspect.citation
+    if verdict := _once_tracked(suspect, forest):
+        return verdict
+    if citation.shorter and citation.form != forms.TREE:  # A program and its arguments, after all.
+        first = citation.replace(written=citation.shorter, path=citation.shorter, shorter="")
+        spots = suspect.survey.locator.spots(first)
+        if verdict := _once_tracked(suspect.replace(citation=first, spots=spots), forest):
+            return verdict
+    spot = suspect.survey.anchor(suspect)
+    is_bare = "/" not in citation.path and citation.form not in (forms.TREE, forms.LINK)
+    if spot is None or citation.form == forms.SAMPLE or (is_bare and not spot.base):
+        return Verdict(suspect, UNVERIFIED, suspect.spots[0])
+    # A name that is spelt nowhere else may be a pattern, or something that a build leaves behind.
+    doubtful = may_be_made_up(_missing_part(spot)) or is_usually_ignored(_missing_part(spot))
+    return Verdict(suspect, UNVERIFIED if doubtful else ANCHORED, spot)
+
+
+def _missing_part(spot: Spot) -> str:
+    segments = spot.path.split("/")
+    known = sum("/".join(segments[:n]) in spot.tree.index.folders for n in range(1, len(segments)))
+    return "/".join(segments[known:])
+
+
+def _once_tracked(suspect: Suspect, forest: Forest) -> Verdict | None:
+    path, tree = suspect.citation.path, suspect.survey.locator.tree
+
+    def was_there(spot: Spot) -> bool:
+        deleted = forest.history(spot.tree).index
+        return spot.path in (deleted.folders if path.endswith("/") else deleted)
+
+    if spot := next(filter(was_there, suspect.spots), None):
+        return Verdict(suspect, TRACKED, spot)
+    if path.startswith("/") or not suspect.spots:
+        return None
+    history = forest.history(tree)
+    spots = [Spot(tree, "", found) for found in history.index.ending_with(tail_of(path))]
+    spots = [spot for spot in spots if was_there(spot)]
+    anchor = suspect.survey.anchor(suspect) if spots else None
+    if anchor is not None:  # It says where it is, so a namesake elsewhere is beside the point.
+        return Verdict(suspect, TRACKED, anchor) if was_there(anchor) else None
+    if not spots or suspect.citation.form == forms.TREE:
+        return None
+    return Verdict(
+        suspect, TRACKED, max(spots, key=lambda s: history.last_seen(s.path)), None, len(spots) == 1
+    )
+
+
+def _read(verdict: Verdict) -> Verdict | None:
+    """Let the wording around a citation drop its verdict, or weaken it."""
+    from handrail.memory.citations.wording import DOUBTFUL, NO_CLAIM, judge
+
+    citation = verdict.suspect.citation
+    clause = verdict.suspect.survey.page.clause(citation.start, citation.end)
+    runs = citation.form in (forms.PROGRAM, forms.ARGUMENT, forms.SAMPLE)
+    claim = judge(clause, runs=runs)
+    if claim == NO_CLAIM or (not is_explicit(citation.path) and "branch" in clause.paragraph):
+        return None
+    if claim == DOUBTFUL and verdict.evidence == ANCHORED:
+        return verdict.replace(evidence=UNVERIFIED)
+    return verdict
+
+
+def _is_live_further_off(verdict: Verdict) -> bool:
+    path = verdict.suspect.citation.path
+    locator = verdict.suspect.survey.locator
+    return locator.is_live_further_off(verdict.spot.path if path.startswith("/") else path)
+
+
+def _is_branch(verdict: Verdict) -> bool:
+    path = verdict.suspect.citation.path
+    return not is_explicit(path) and path in verdict.spot.tree.branches
+
+
+def _traced(verdicts: list[Verdict], forest: Forest) -> list[Verdict]:
+    paths: dict[Tree, set[str]] = {}
+    for verdict in verdicts:
+        if verdict.evidence == TRACKED:
+            paths.setdefault(verdict.spot.tree, set()).add(verdict.spot.path)
+    fates = {tree: trace(tree, forest.history(tree), wanted) for tree, wanted in paths.items()}
+    return [
+        v.replace(fate=fates[v.spot.tree][v.spot.path]) if v.evidence == TRACKED else v
+        for v in verdicts
+    ]
+
+
+def _moved_away(verdict: Verdict) -> bool:
+    """Say whether an ignored file was renamed. `.env` to `.env.example` leaves room for it."""
+    new = verdict.fate.renamed_to if verdict.fate else None
+    if new is None or new not in verdict.spot.tree.index.files:
+        return False
+    return not any(word in new and word not in verdict.spot.path for word in _TEMPLATE_WORDS)
+
+
+def _with_bare_names_settled(verdicts: list[Verdict]) -> list[Verdict]:
+    """A name with no folder may be any file's, so that git tracked one is not yet proof."""
+    in_full = {
+        (verdict.suspect.survey, verdict.spot.path.rpartition("/")[2]): verdict
+        for verdict in verdicts
+        if verdict.evidence == TRACKED and not _is_bare(verdict)
+    }
+    settled = []
+    for verdict in verdicts:
+        suspect, fate = verdict.suspect, verdict.fate
+        if verdict.evidence != TRACKED or not _is_bare(verdict):
+            settled.append(verdict)
+        elif full := in_full.get((suspect.survey, tail_of(suspect.citation.path))):
+            settled.append(full.replace(suspect=suspect))
+        elif (fate and fate.renamed_to and verdict.certain) or _fits_its_list(verdict):
+            settled.append(verdict)
+        else:
+            settled.append(verdict.replace(evidence=UNVERIFIED))
+    return settled
+
+
+def _is_bare(verdict: Verdict) -> bool:
+    citation = verdict.suspect.citation
+    if "/" in tail_of(citation.path):
+        return False
+    placed = "/" in citation.path or citation.form in (forms.LINK, forms.TREE, forms.PROGRAM)
+    return not (placed and verdict.spot in verdict.suspect.spots)
+
+
+def _fits_its_list(verdict: Verdict) -> bool:
+    anchor = verdict.suspect.survey.series_anchor(verdict.suspect)
+    return anchor is not None and anchor.path == verdict.spot.path

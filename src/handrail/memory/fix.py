@@ -1,0 +1,109 @@
+"""Rewriting the renames that git proves. Every other byte of a file stays as it was."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from handrail.memory.citations.citation import IMPORT, LINK, SPAN
+from handrail.memory.lint import Result
+from handrail.memory.page import Page
+from handrail.system.errors import HandrailError, describe
+from handrail.system.files import read_bytes, write_atomic
+from handrail.system.paths import display
+from handrail.validation.finding import Finding
+from handrail.validation.text_reader import DEFAULT_LIMIT, decode
+
+_PLAIN_NAME = re.compile(r"[\w./@+-]+")
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """One file's new text, by line number."""
+
+    page: Page
+    lines: Mapping[int, str]
+    renames: int
+
+    def diff(self, root: str) -> Iterator[str]:
+        name = display(self.page.source.path, root).lstrip("/")
+        old = re.findall(r".*\n|.+", self.page.text)
+        new = [self._replaced(number, row) for number, row in enumerate(old, 1)]
+        for row in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
+            yield row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
+
+    def apply(self) -> None:
+        """Save it with the encoding and the line ends that it has, through any link."""
+        path, file = os.path.realpath(self.page.source.path), self.page.file
+        try:
+            data = read_bytes(path, DEFAULT_LIMIT)
+            if decode(data) != file:
+                raise HandrailError("it changed while it was being checked; run this again")
+            if file.damaged:
+                raise HandrailError("it holds bytes that fit no encoding; save it as UTF-8")
+            if not os.access(path, os.W_OK):
+                raise HandrailError("it is read-only")
+            end = "\r" if file.newline == "\r" else "\n"
+            text = data.decode(file.encoding)
+            mark = text[: file.bom]
+            rows = enumerate(text[file.bom :].split(end), 1)
+            text = mark + end.join(self._replaced(number, row) for number, row in rows)
+            write_atomic(path, text.encode(file.encoding))
+        except UnicodeEncodeError:
+            raise HandrailError("its encoding cannot hold the new name; save it as UTF-8") from None
+        except OSError as error:
+            raise HandrailError(describe(error)) from None
+
+    def _replaced(self, number: int, row: str) -> str:
+        if number not in self.lines:
+            return row
+        return self.lines[number] + row[len(row.removesuffix("\n").removesuffix("\r")) :]
+
+
+def plan_rewrites(result: Result) -> list[Rewrite]:
+    fixable: dict[str | None, list[Finding]] = {}
+    for finding in result.findings:
+        if "edit" in finding.details:
+            fixable.setdefault(finding.file, []).append(finding)
+    rewrites = (_rewrite(page, fixable.get(page.source.path, ())) for page in result.pages)
+    return [rewrite for rewrite in rewrites if rewrite.renames]
+
+
+def _rewrite(page: Page, findings: Iterable[Finding]) -> Rewrite:
+    rows = page.text.split("\n")
+    lines: dict[int, str] = {}
+    renames = 0
+    for finding in sorted(findings, key=lambda each: each.column or 0, reverse=True):
+        number, at, edit = finding.line or 1, (finding.column or 1) - 1, finding.details["edit"]
+        row, old, new = lines.get(number, rows[number - 1]), edit["old"], _spelt(edit)
+        if new is not None and row.startswith(old, at):
+            before = _relabelled(row[:at], old, edit["new"]) if edit["form"] == LINK else row[:at]
+            lines[number] = before + new + row[at + len(old) :]
+            renames += 1
+    return Rewrite(page, lines, renames)
+
+
+def _spelt(edit: Mapping[str, str]) -> str | None:
+    """Return the new name as it must be written there, or None if it cannot stand there."""
+    new, form = edit["new"], edit["form"]
+    if _PLAIN_NAME.fullmatch(new):
+        return new.replace("/", "\\") if "\\" in edit["old"] and form == SPAN else new
+    if form == LINK:
+        return quote(new, errors="surrogateescape")
+    if not _PLAIN_NAME.fullmatch(new.replace(" ", "")):
+        return None
+    return {SPAN: new, IMPORT: new.replace(" ", "\\ ")}.get(form)
+
+
+def _relabelled(before: str, old: str, new: str) -> str:
+    """A link whose label repeats its target gets a new label too."""
+    head, bracket, label = before.rpartition("[")
+    text = label.removesuffix("<").removesuffix("](").strip("`*")
+    for was, now in ((old, new), (old.lstrip("./"), new.lstrip("./"))):
+        if text == was and _PLAIN_NAME.fullmatch(now.replace(" ", "")):
+            return head + bracket + label.replace(was, now, 1)
+    return before

@@ -1,0 +1,33 @@
+"""memory-lint as a part of `handrail check`."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.host.facts import CLAUDE
+from handrail.memory.deadline import Deadline
+from handrail.memory.evidence.forest import Forest
+from handrail.memory.lint import lint
+from handrail.memory.settings import SECONDS_BY_HAND, SECTION
+from handrail.memory.sources.discovery import everything
+from handrail.system.paths import display, is_within
+from handrail.validation.config_files import load_settings
+from handrail.validation.finding import Finding
+
+
+def check_project(directory: str) -> list[Finding] | None:
+    """Check both hosts' files for a folder and those below it. None if there are none."""
+    start = os.path.realpath(directory)
+    forest = Forest(start, Deadline(SECONDS_BY_HAND))
+    below = [f for f in forest.main.listing if is_within(os.path.join(forest.main.root, f), start)]
+    selection = everything(start, CLAUDE, below)
+    if not selection.sources:
+        return None
+    findings = lint(selection, forest, load_settings(SECTION, start)).findings
+    return [
+        finding.replace(
+            file=finding.file and display(finding.file, start),
+            details={key: value for key, value in finding.details.items() if key != "edit"},
+        )
+        for finding in findings
+    ]

@@ -1,0 +1,131 @@
+"""The checks of memory-lint, each with its manual entry."""
+
+from __future__ import annotations
+
+from handrail.memory.checks import gaps, imports, index, ledger, paths, scope, scripts, size
+from handrail.memory.settings import TOOL
+from handrail.validation.finding import ERROR, WARN, Finding
+from handrail.validation.rule import Registry, Rule
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
+    from handrail.memory.checks.problem import Problem
+    from handrail.memory.context import Context
+
+
+def _rule(
+    name: str, severity: str, find: Callable[[Context], Iterable[Problem]], **manual: str
+) -> Rule[Context]:
+    def check(context: Context) -> Iterator[Finding]:
+        for problem in find(context):
+            details = {
+                "citation": problem.citation,
+                "evidence": problem.evidence,
+                **problem.details,
+            }
+            level = WARN if problem.minor else severity
+            yield Finding(name, level, problem.message, *problem.place, details)
+
+    fields = (manual[field] for field in ("summary", "why", "fix", "failing", "passing"))
+    summary, why, fix, failing, passing = fields
+    return Rule(name, severity, summary, why, fix, failing, passing, check)
+
+
+# The quick checks come first, so that a slow history cannot use up their time.
+REGISTRY: Registry[Context] = Registry(
+    TOOL,
+    (
+        _rule(
+            "truncated",
+            ERROR,
+            size.truncated_files,
+            summary="A file is longer than the host loads. It is a note from 90% of the limit.",
+            why="The newest entries are at the end, and those are the ones that the model loses.",
+            fix="Shorten the file. In an index, keep one short line for each topic file.",
+            failing="A MEMORY.md of 230 lines.",
+            passing="A MEMORY.md of 150 lines.",
+        ),
+        _rule(
+            "unindexed",
+            WARN,
+            index.unindexed_topics,
+            summary="MEMORY.md does not lead to a topic file, even by way of another.",
+            why="Only the index is loaded, so the model never learns that the file exists.",
+            fix="Add a line for the file to MEMORY.md, or delete the file.",
+            failing="deploy.md is in the memory folder, and no other file names it.",
+            passing="- [Deploys](deploy.md)",
+        ),
+        _rule(
+            "ledger",
+            WARN,
+            ledger.contradicted_sends,
+            summary="A memory and the ledger disagree on whether a deliverable was sent.",
+            why="An agent that trusts the memory sends it twice, or never.",
+            fix="Correct the memory, or record the send with `deliverable sent`.",
+            failing="q3-report is still unsent. (The ledger has its sentAt.)",
+            passing="q3-report was sent on Monday. (The ledger has its sentAt.)",
+        ),
+        _rule(
+            "dead-index",
+            ERROR,
+            index.dead_entries,
+            summary="MEMORY.md links or points to a memory file that is not there.",
+            why="The model believes that it has notes which it cannot read.",
+            fix="Correct the name, write the file, or remove the line.",
+            failing="- Caching: details in cache-design.md (which was never written)",
+            passing="- [Caching](cache-design.md) (which is in the folder)",
+        ),
+        _rule(
+            "dead-scope",
+            WARN,
+            scope.dead_scopes,
+            summary="No file matches any glob in a rule's `paths:`.",
+            why="Claude Code loads such a rule when it reads a matching file, so it never does.",
+            fix="Correct the globs, or delete the rule.",
+            failing='paths: ["app/**/*.js"] (in a project that moved to TypeScript)',
+            passing='paths: ["app/**/*.ts"]',
+        ),
+        _rule(
+            "dead-script",
+            ERROR,
+            scripts.dead_scripts,
+            summary="A command asks npm, pnpm, yarn, bun, make or just for an undefined task.",
+            why="The agent runs the command, fails, and has to guess at the real one.",
+            fix="Name a task that exists, or remove the command.",
+            failing="Start it with `npm run dev`. (package.json has only dev:web.)",
+            passing="Start it with `npm run dev:web`.",
+        ),
+        _rule(
+            "dead-import",
+            ERROR,
+            imports.dead_imports,
+            summary="An `@path` is missing, too many imports deep, or has punctuation stuck to it.",
+            why="Claude Code skips it without a word, so its instructions never load.",
+            fix="Correct the path, import it from a nearer file, or put a space after it.",
+            failing="Follow @flow.md: it lists the steps.",
+            passing="Follow @flow.md for the steps.",
+        ),
+        _rule(
+            "dead-path",
+            ERROR,
+            paths.dead_paths,
+            summary="A cited file or folder is gone.",
+            why="The agent looks for it in every session, or creates it again.",
+            fix="Cite where it went, or remove the line. `memory-lint --fix` rewrites renames.",
+            failing="Settings are in `src/config.ts`. (It is now src/utils/config.ts.)",
+            passing="`src/config.ts` was removed.",
+        ),
+        _rule(
+            "unchecked",
+            WARN,
+            gaps.gaps,
+            summary="A file, git or the settings could not be read, or time ran out.",
+            why="Silence would look like a clean result.",
+            fix="Remove the cause that the note names.",
+            failing="A CLAUDE.md that you have no permission to read.",
+            passing="A CLAUDE.md that you can read.",
+        ),
+    ),
+)

@@ -1,0 +1,34 @@
+"""The settings of memory-lint."""
+
+from __future__ import annotations
+
+from handrail.validation.settings import ENABLED, TEXT_LIST, Key, Section, choice, list_of
+
+TOOL = "memory-lint"
+SECONDS_BY_HAND = 120
+CHECKS = (
+    "dead-path",
+    "dead-script",
+    "dead-import",
+    "dead-index",
+    "truncated",
+    "unindexed",
+    "ledger",
+    "dead-scope",
+    "unchecked",
+)
+
+SECTION = Section(
+    TOOL,
+    (
+        ENABLED,
+        Key(
+            "ignore",
+            TEXT_LIST,
+            (),
+            "Globs, written as in .gitignore. A finding is dropped if one matches what it cites "
+            "or the file that it is in.",
+        ),
+        Key("disable", list_of(choice(*CHECKS)), (), "Checks to switch off."),
+    ),
+)
