@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from handrail.deliverables.wording import NAME_LIMIT
 from handrail.repos.root import MANIFEST
 from handrail.system.record import Record
 from handrail.validation.sanitise import sanitise
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from handrail.workspace.manifest import Manifest
     from handrail.workspace.missing_paths import MissingPath
 
-NAME_LIMIT = 80
 STALENESS, PATHS, IMPORTS, LEDGER = "staleness", "declared paths", "import lint", "deliverables"
 GIT_MISSING, OUT_OF_TIME, FAILED = "git-missing", "out-of-time", "failed"
 

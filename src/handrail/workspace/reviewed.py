@@ -6,16 +6,16 @@ sandbox forbids, and it travels with the repo once it is committed.
 
 from __future__ import annotations
 
-import json
 import os
 from datetime import datetime, timezone
 
-from handrail.deliverables.rules import NAME_LIMIT
+from handrail.deliverables.wording import NAME_LIMIT
 from handrail.repos.discovery import Workspace
 from handrail.repos.grouping import Folder
 from handrail.repos.root import MANIFEST
 from handrail.system.errors import HandrailError, UsageError, describe
 from handrail.system.files import write_atomic
+from handrail.validation.json_edit import set_member
 from handrail.validation.sanitise import sanitise
 from handrail.validation.suggest import did_you_mean
 from handrail.workspace.checks.line import some
@@ -37,8 +37,7 @@ def mark_reviewed(workspace: Workspace, name: str | None) -> str:
     # To the millisecond, so that each review is a change for git to record.
     now = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     try:
-        text = json.dumps({**manifest.file.value, REVIEWED_KEY: now}, indent=2) + "\n"
-        write_atomic(path, source.encode(text))
+        write_atomic(path, source.encode(set_member(source.text, [], REVIEWED_KEY, now)))
     except OSError as error:
         raise HandrailError(
             f"{path} could not be written ({describe(error)}). Run this where {folder.path} is "

@@ -5,7 +5,8 @@ The details hold its `category` (alarm, problem or note), and the `dir` and `dir
 
 from __future__ import annotations
 
-from handrail.deliverables.rules import ALARM, NAME_LIMIT, NOTE, PROBLEM
+from handrail.deliverables.rules import ALARM, NOTE, PROBLEM
+from handrail.deliverables.wording import NAME_LIMIT
 from handrail.repos.root import MANIFEST
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.sanitise import sanitise

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from handrail.deliverables.rules import ALARM, NAME_LIMIT, NOTE, PROBLEM
+from handrail.deliverables.rules import ALARM, NOTE, PROBLEM
+from handrail.deliverables.wording import NAME_LIMIT
 from handrail.repos.root import GRAPH_FILE
 from handrail.repos.settings import MAX_CHARS_CEILING
 from handrail.system.installation import command_line

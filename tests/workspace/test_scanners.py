@@ -1,0 +1,96 @@
+import ast
+import random
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from handrail.workspace.imports import javascript, python
+
+
+def by_ast(source):
+    found = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            found += [(node.lineno, alias.name, "", node.col_offset > 0) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module, names = "." * node.level + (node.module or ""), [a.name for a in node.names]
+            found.append((node.lineno, module, " ".join(names), node.col_offset > 0))
+    return sorted(found)
+
+
+def scanned(source):
+    return sorted(statement[:4] for statement in python.scan(source))
+
+
+def test_python_agrees_with_ast_on_the_standard_library():
+    files = sorted(Path(sysconfig.get_path("stdlib")).glob("[a-e]*/*.py"))
+    assert len(files) > 50
+    for file in random.Random(1).sample(files, 50):
+        source = file.read_text(encoding="utf-8")
+        assert scanned(source) == by_ast(source), file
+
+
+def test_python_agrees_with_ast_on_awkward_statements():
+    statements = [
+        "import a . b as c, d",
+        "from.import x",
+        "from .. a import (x as y,  # import z )\n w,)",
+        "from a import \\\n  x, y",
+        "from a import *",
+        "if x: import e",
+        "x = 1; from f import g",
+        "def f():\n\tyield from g\n\timport h",
+        "raise A from b\nimport i",
+        "s = 'import a\\\nimport b'",
+        "s = r'''\\''''",
+        's = "#"; import j',
+        "# ''' import k",
+        "important = from_ = x.imports",
+        "from importlib import import_module",
+        "import é",
+    ]
+    rng = random.Random(2)
+    for _ in range(300):
+        source = "\n".join(rng.choices(statements, k=5)) + "\n"
+        assert scanned(source) == by_ast(source), source
+
+
+def test_javascript_finds_exactly_the_real_imports_in_any_order():
+    real = [
+        'import a from "./x"',
+        "import type { A } from './x'",
+        "import { a, /* ' */ b as from } from './x'",
+        "export { a } from './x'",
+        "export * as a from'./x'",
+        "const { ...a } = { ...require('./x') }",
+        "await import(/* chunk */ `./x`)",
+        "import a = require('./x')",
+        "import a from './x' with { type: 'json' }",
+    ]
+    noise = [
+        "// import './no'",
+        "/* import './no' */",
+        "s = 'it\\'s import \"./no\"'",
+        "s = `a ${ {b: `import './no'`}.b } import './no'`",
+        "r = /[/'\"`]import '.\\/no'/g",
+        "n = a / b / c",
+        "n = (a) / 2 + '/'",
+        "const from = './no'",
+        "<a href='./no'>text</a>",
+        "import.meta.resolve('./no')",
+    ]
+    rng = random.Random(3)
+    for _ in range(500):
+        lines = rng.choices(real + noise, k=6)
+        expected = [(number, "./x") for number, line in enumerate(lines, 1) if line in real]
+        assert [found[:2] for found in javascript.scan(";\n".join(lines))] == expected, lines
+
+
+@pytest.mark.parametrize("language", [python, javascript])
+def test_broken_source_gives_only_lines_that_it_has(language):
+    pieces = ["import ", "from ", "require", "'./x'", *"\"'`/*\\(){}$#.\n a", "'''", "${"]
+    rng = random.Random(5)
+    for _ in range(2000):
+        source = "".join(rng.choices(pieces, k=20))
+        assert all(1 <= found.line <= source.count("\n") + 1 for found in language.scan(source))
