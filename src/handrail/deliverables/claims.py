@@ -5,7 +5,7 @@ A claim is a field of the entry. It outlives a sender that is killed, whose mail
 
 from __future__ import annotations
 
-from handrail.deliverables.changes import editing, erase, nearest_first, record
+from handrail.deliverables.checkouts import editing, erase, nearest_first, record
 from handrail.deliverables.contradictions import Outgoing, artifact_among, require_recipients
 from handrail.deliverables.dates import write_instant
 from handrail.deliverables.entry import CLAIM, OPEN

@@ -94,7 +94,7 @@ def _addresses(text: str) -> set[str]:
 
 def _plain(address: str) -> str:
     """Return an address in lower case, with its domain as servers spell it."""
-    mailbox, _, domain = (_ADDRESS.findall(address) or [address])[-1].lower().rpartition("@")
+    mailbox, _, domain = address.rpartition("<")[2].strip("> ").lower().rpartition("@")
     try:
         return f"{mailbox}@{domain.encode('idna').decode()}"
     except UnicodeError:

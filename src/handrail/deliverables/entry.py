@@ -7,7 +7,7 @@ from handrail.system.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
     from datetime import datetime
     from typing import Any
 
@@ -30,6 +30,10 @@ class Entry(Record):
 
     def text(self, key: str) -> str | None:
         return text_of(self.fields, key)
+
+    def texts(self, keys: Iterable[str]) -> dict[str, str]:
+        """Return those of `keys` that have a text."""
+        return {key: text for key in keys if (text := self.text(key))}
 
 
 def text_of(fields: Mapping[str, Any], key: str) -> str | None:

@@ -87,7 +87,7 @@ def _matches(books: dict[Repo, Book], name: str, here: Repo | None) -> list[tupl
             found = [
                 (repo, identifier)
                 for repo, identifier in entries
-                if any(prefix + spell(identifier) == wanted for prefix in prefixes[repo])
+                if any((start + spell(identifier)).strip() == wanted for start in prefixes[repo])
             ]
             if found:
                 return [match for match in found if match[0] == here] or found

@@ -38,7 +38,7 @@ class Listing:
         self._free_text = comparable("\n".join(texts))
 
     def __contains__(self, path: str) -> bool:
-        place = path = comparable(path)
+        place = path = comparable(path.replace("\\", "/"))  # As `named_path` spells it.
         while place:
             if place in self._paths:
                 return True

@@ -40,7 +40,10 @@ def remedy(finding: Finding, context: LedgerContext, root: str | None = None) ->
         options += _option("--artifact", sanitise(details["path"]))
     options += _option("--root", sanitise(root)) if root else []
     # The command knows a name by the form that an alarm shows, so no raw text need be printed.
-    name = f"{short(details['dir'])}/{short(identifier)}"
+    shown = short(identifier)
+    if sum(short(item.id) == shown for item in context.book.deliverables) > 1:
+        shown = sanitise(identifier)
+    name = f"{short(details['dir'])}/{shown}"
     words = [*options, "--", name] if name.startswith("-") else [name, *options]
     return f"{lead}: {command_line('deliverable', verb, *words)}"
 

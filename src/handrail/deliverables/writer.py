@@ -55,14 +55,14 @@ def append_entry(ledger: Ledger, fields: Mapping[str, Any]) -> None:
 
 
 def change_entry(ledger: Ledger, entry: Entry, changes: Mapping[str, str | None]) -> None:
-    """Set each field, or remove it where its value is None."""
+    """Set each field, or remove its text where the value is None."""
 
     def edit(text: str, escape: bool) -> str:
         path = (LIST_KEY, entry.index)
         for key, value in changes.items():
             if value is not None:
                 text = set_member(text, path, key, value, ascii_only=escape)
-            elif key in entry.fields:
+            elif entry.text(key):
                 text = remove_member(text, path, key)
         return text
 
