@@ -35,18 +35,20 @@ def _pieces(part: Part) -> list[Part]:
 
 
 def _expand_first(parts: list[Part]) -> list[list[Part]]:
-    """Expand the first pair of braces to close that holds a list or a range."""
+    """Expand the first pair of braces to open that holds a list or a range."""
     unclosed: list[list[int]] = []  # Where each open brace is, and its commas.
+    pairs = []
     for index, part in enumerate(parts):
         if part is _MARKS["{"]:
             unclosed.append([index])
         elif part is _MARKS[","] and unclosed:
             unclosed[-1].append(index)
         elif part is _MARKS["}"] and unclosed:
-            starts = unclosed.pop()
-            items = [parts[start + 1 : end] for start, end in zip(starts, [*starts[1:], index])]
-            if choices := items if len(items) > 1 else _range(items[0]):
-                return [[*parts[: starts[0]], *each, *parts[index + 1 :]] for each in choices]
+            pairs.append([*unclosed.pop(), index])
+    for marks in sorted(pairs):
+        items = [parts[start + 1 : end] for start, end in zip(marks, marks[1:])]
+        if choices := items if len(items) > 1 else _range(items[0]):
+            return [[*parts[: marks[0]], *each, *parts[marks[-1] + 1 :]] for each in choices]
     return []
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from handrail.shell.braces import expand_braces
 from handrail.shell.model import COMMAND, LITERAL, VARIABLE, Part, Word, literal, word_of
+from handrail.shell.pathnames import is_pattern, matching_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +15,7 @@ _TRIMS = frozenset(("#", "##", "%", "%%"))
 _MAX_OPERAND_DEPTH = 16
 _MAX_TRIMMED = 1024
 _MAX_GROWTH = 1 << 16  # `a=$a$a` doubles with each line.
+_COST_OF_A_PART = 256
 _BREAK = Part(LITERAL, " ")
 
 
@@ -60,7 +60,7 @@ class Expander:
         for part in self._with_home(word.parts):
             if part.kind == VARIABLE and depth < _MAX_OPERAND_DEPTH and growth < _MAX_GROWTH:
                 value = self._variable(part, depth)
-                growth += sum(len(each.text) + 16 for each in value)
+                growth += sum(len(each.text) + _COST_OF_A_PART for each in value)
                 parts += value
             else:
                 parts.append(self._substitute(part) if part.kind == COMMAND else part)
@@ -87,7 +87,8 @@ class Expander:
         separator = Part(LITERAL, " ", True) if part.quoted and "*" in part.name else _BREAK
         parts: list[Part] = []
         for element in elements:
-            parts += [separator, *(each.replace(quoted=part.quoted) for each in element.parts)]
+            pieces = [Part(LITERAL, element.value)] if element.is_literal else element.parts
+            parts += [separator, *(each.replace(quoted=part.quoted) for each in pieces)]
         return parts[1:]
 
     def _elements(self, written: str) -> list[Word] | None:
@@ -104,20 +105,10 @@ class Expander:
 
 
 def matching_files(word: Word, directory: str) -> list[Word]:
-    """Expand an unquoted `*` or `?` in a path's last segment, as the shell would."""
-    folder, pattern = os.path.split(word.value)
-    if not word.is_literal or not any(
-        not part.quoted and ("*" in part.text or "?" in part.text) for part in word.parts
-    ):
-        return [word]
-    from fnmatch import filter as keep_matches
-
-    try:
-        names = sorted(keep_matches(os.listdir(os.path.join(directory, folder)), pattern))
-    except (OSError, ValueError):
-        return [word]
-    shown = [name for name in names if pattern.startswith(".") or not name.startswith(".")]
-    return [literal(os.path.join(folder, name)) for name in shown] or [word]
+    """Expand an unquoted `*` or `?` as the shell would. With no match, the word stays."""
+    if word.is_literal and any(not part.quoted and is_pattern(part.text) for part in word.parts):
+        return [literal(path) for path in matching_paths(word.value, directory)] or [word]
+    return [word]
 
 
 def _is_plain(word: Word) -> bool:

@@ -52,6 +52,7 @@ class _Flattener:
     def add_group(self, group: Group, place: _Place, own: list[Command]) -> Nested[None]:
         """Add a group's commands. Those that are in no substitution also go in `own`."""
         place = yield from self._enter(group, place)
+        head = None
         before, piped_from = place.before, place.piped_from
         scopes = self._scopes(group.operators, place.scope)
         for member, operator, scope in zip(group.members, group.operators, scopes):
@@ -66,8 +67,13 @@ class _Flattener:
                 if member.words or member.assignments or member.redirects:
                     own.append(_command(member, place, before, after, piped_from, scope))
                     self.commands.append(own[-1])
+                if any(assignment.loop for assignment in member.assignments):
+                    head = len(self.commands) - 1
             before = operator
             piped_from = own[start:] if operator == "|" else place.piped_from
+        if head is not None:
+            length = len(self.commands) - head - 1
+            self.commands[head] = self.commands[head].replace(loop_length=length)
 
     def _scopes(self, operators: list[str], outer: tuple[int, ...]) -> list[tuple[int, ...]]:
         """Return each member's scope. `&` forks the whole of `a && b`, and a pipe each stage."""

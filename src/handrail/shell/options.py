@@ -37,7 +37,8 @@ def split_options(
             name, equals, _ = text.partition("=")
             options.append((name, word.after(len(name) + 1) if equals else None))
         else:
-            for end, letter in enumerate(text[1:], 2):
+            # The letters of an expansion, as in `-j$(nproc)`, are no options.
+            for end, letter in enumerate(text.partition("$")[0].partition("`")[0][1:], 2):
                 if "-" + letter in valued:
                     value = word.after(end) if end < len(text) else next(remaining, None)
                     options.append(("-" + letter, value))

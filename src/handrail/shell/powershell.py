@@ -58,7 +58,7 @@ def _rewrite(tokens: list[Token], tables: dict[str, list[Word]]) -> Nested[None]
             yield _rewrite(inner, tables)
             if simple.assignments and part.text.startswith("@{"):
                 tables["@" + simple.assignments[0].name] = _parameters(inner)[:_MAX_SPLATTED]
-        words = [each for word in simple.words for each in tables.get(word.value.lower(), [word])]
+        words = [each for word in simple.words for each in _splatted(word, tables)]
         if words and (move := _MOVES.get(words[0].value.lower())):
             words = [literal(move), *map(_with_slashes, words[1:])]
         simple.words = words
@@ -66,6 +66,11 @@ def _rewrite(tokens: list[Token], tables: dict[str, list[Word]]) -> Nested[None]
 
 def _statements(tokens: list[Token]) -> list[Simple]:
     return [token for token in tokens if isinstance(token, Simple)]
+
+
+def _splatted(word: Word, tables: dict[str, list[Word]]) -> list[Word]:
+    parameters = tables.get(word.value.lower())
+    return [word] if parameters is None or word.parts[0].quoted else parameters
 
 
 def _parameters(table: list[Token]) -> list[Word]:

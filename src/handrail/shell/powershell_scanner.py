@@ -1,20 +1,18 @@
-"""Reading PowerShell's statements, words and strings in one pass."""
+"""Reading PowerShell's statements in one pass."""
 
 from __future__ import annotations
 
-from handrail.shell.cursor import LINE_END, Cursor, tidy
+from handrail.shell.cursor import LINE_END
 from handrail.shell.model import (
     COMMAND,
-    LITERAL,
-    VARIABLE,
     Assignment,
     Part,
     Redirect,
     Word,
-    joined,
     literal,
     word_of,
 )
+from handrail.shell.powershell_words import KEYWORDS, PowerShellWordReader, value_of
 from handrail.shell.tokens import Simple
 
 TYPE_CHECKING = False
@@ -24,30 +22,10 @@ if TYPE_CHECKING:
 
 _OPERATORS = frozenset(("&&", "||", "|", ";", "\n"))
 _REDIRECTS = frozenset(f + sign for f in ("", *"123456*") for sign in (">", ">>", ">&"))
-_BRACKETS = {"(": ")", "{": "}", "$(": ")", "@(": ")", "@{": "}"}
-_OPENERS = frozenset(_BRACKETS)
-_WORD_ENDS = frozenset(" \t\n;|&>)}")
-_STOPS = _WORD_ENDS | frozenset("`'\"$@({=")
-_QUOTED_STOPS = frozenset('`"$\n')
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
-_STRAIGHT_QUOTES = (("\u2018", "'"), ("\u2019", "'"), ("\u201c", '"'), ("\u201d", '"'))
-_KEYWORDS = {
-    *("begin", "catch", "class", "do", "else", "elseif", "end", "enum", "filter", "finally", "for"),
-    *("foreach", "function", "if", "param", "process", "switch", "trap", "try", "until", "using"),
-    "while",
-}
-_MAX_INLINED = 8
 _PREFIXES = frozenset(("return", "throw", "exit"))
 
 
-class PowerShellScanner(Cursor):
-    def __init__(self, text: str) -> None:
-        for curly, straight in _STRAIGHT_QUOTES:  # PowerShell makes no difference between them.
-            text = text.replace(curly, straight)
-        super().__init__(tidy(text))
-        self.prose: list[tuple[int, int]] = []  # Where the comments and the text of strings are.
-        self._expression: list[Word] = []  # The last statement, if it was only an expression.
-
+class PowerShellScanner(PowerShellWordReader):
     def read_statements(self, closer: str, is_table: bool = False) -> Nested[list[Token]]:
         tokens: list[Token] = []
         while (character := self._skip_blanks()) not in ("", closer):
@@ -86,28 +64,43 @@ class PowerShellScanner(Cursor):
             assignable = name is None and not is_call and len(words) <= 2
             assignable &= is_table or not words or not _is_bare(words[0])
             if self.take("&"):
-                is_call |= not words
+                is_call |= not words and self._skip_blanks() != "{"
             elif operator := self.longest(_REDIRECTS):
                 simple.redirects.append((yield from self._read_redirect(operator)))
             elif character == "=" and assignable and words:
                 self.position += 1
                 name = _assigned_name(words[-1], is_table)
                 words.clear()
+                self._skip_line_end()
             else:
-                word = yield from self._read_word(assignable)
+                word = yield from self.read_word(assignable)
                 if words or word.value.lower() not in _PREFIXES:
                     words.append(word)
                 if _carries_on(word):
                     self._skip_line_end()
+                elif _is_clause(words) and self._at_end_of_clause():
+                    break
+        return self._classify(simple, name, is_call)
+
+    def _at_end_of_clause(self) -> bool:
+        """Another statement may follow a keyword's brackets on the same line."""
+        return self.text[self.position - 1] in ")}" and self._skip_blanks() not in "({"
+
+    def _classify(self, simple: Simple, name: str | None, is_call: bool) -> Simple:
+        """Make a statement into a command, an assignment to `name`, or nothing."""
+        words, is_piped = simple.words, self.peek() == "|"
         is_command = is_call or (bool(words) and _is_bare(words[0]))
-        if name:
-            # A command's output is not known, so the variable stands for itself from here on.
-            unknown = word_of([Part(VARIABLE, "$" + name, True, name)])
-            simple.assignments.append(Assignment(name, unknown if is_command else _value(words)))
-        self._expression = [] if name is not None or is_command else words
-        if not is_command or (words and words[0].value.lower() in _KEYWORDS):
-            is_passed_on = len(words) == 1 and (self.peek() == "|" or simple.redirects)
+        self.expression = [] if name is not None or is_command else words
+        if not is_command or _is_clause(words):
+            is_passed_on = len(words) == 1 and (is_piped or simple.redirects)
             simple.words = [literal("Write-Output"), *words] if is_passed_on else []
+        if name and not is_command:
+            simple.assignments.append(Assignment(name, value_of(words)))
+        elif name and not is_piped:
+            output, outer = Part(COMMAND, "$" + name, True, commands=[]), Simple(simple.line)
+            outer.substitutions.append((output, [simple]))
+            outer.assignments.append(Assignment(name, word_of([output])))
+            return outer
         return simple
 
     def _skip_line_end(self) -> None:
@@ -119,117 +112,7 @@ class PowerShellScanner(Cursor):
         self._skip_blanks()
         sign = operator.lstrip("123456*")
         descriptor = operator.removesuffix(sign).strip("*")
-        return Redirect(sign, (yield from self._read_word(False)), descriptor)
-
-    def _read_word(self, ends_at_equals: bool) -> Nested[Word]:
-        parts: list[Part] = []
-        while True:
-            if plain := self.take_until(_STOPS):
-                parts.append(Part(LITERAL, plain))
-            character, pair = self.peek(), self.peek(2)
-            if not character or character in _WORD_ENDS or pair == "`\n":
-                return word_of(parts)
-            if parts and (character == "{" or (character == "=" and ends_at_equals)):
-                return word_of(parts)
-            if character == "(" and len(parts) == 1 and plain.lower() in _KEYWORDS:
-                return word_of(parts)
-            parts += yield from self._read_special(character, pair)
-
-    def _read_special(self, character: str, pair: str) -> Nested[list[Part]]:
-        if self.longest(_OPENERS) and self.may_descend():
-            return (yield from self._read_brackets())
-        if pair in ("@'", '@"') and self._take_here_string_opener():
-            if pair == "@'":
-                return [self._read_verbatim("\n'@")]
-            return (yield from self._read_expandable('\n"@'))
-        if variable := self._read_variable():
-            return [variable]
-        self.position += 1
-        if character == "'":
-            return [self._read_verbatim("'")]
-        if character == '"':
-            return (yield from self._read_expandable('"'))
-        if character == "`" and self.take(pair[1:]):
-            return [Part(LITERAL, pair[1:], True)]
-        return [Part(LITERAL, character)]
-
-    def _take_here_string_opener(self) -> bool:
-        rest_of_line, newline, _ = self.peek(80)[2:].partition("\n")
-        opens = bool(newline) and not rest_of_line.strip()
-        self.position += 2 + len(rest_of_line) if opens else 0
-        return opens
-
-    def _read_brackets(self) -> Nested[list[Part]]:
-        start, outer, opener = self.position, self.substitutions, self.longest(_OPENERS)
-        self.position += len(opener)
-        self.depth += 1
-        tokens = yield self.read_statements(_BRACKETS[opener], opener == "@{")
-        self.depth -= 1
-        self.substitutions = outer
-        part = Part(COMMAND, self.source(start), True, commands=[])
-        outer.append((part, tokens))
-        if opener in ("(", "$(") and len(tokens) == 1 and self.depth < _MAX_INLINED:
-            value = _value(self._expression)
-            if value.parts and all(each.quoted for each in value.parts):
-                return list(value.parts)  # `($base + '/send')` is text with a variable in it.
-        return [part]
-
-    def _read_variable(self) -> Part | None:
-        start = self.position
-        if self.take("${"):
-            name = self.take_until(frozenset("}\n"))
-            self.take("}")
-        elif self.take("$"):
-            while self.peek().isalnum() or self.peek() == "_" or self._at_drive_colon():
-                self.position += 1
-            name = self.text[start + 1 : self.position]
-        else:
-            return None
-        if not name:
-            return Part(LITERAL, self.text[start : self.position], True)
-        name = name.lower().removeprefix("script:").removeprefix("global:")
-        return Part(VARIABLE, self.text[start : self.position], True, name)
-
-    def _at_drive_colon(self) -> bool:
-        return self.peek() == ":" and self.peek(2)[1:].isalpha()
-
-    def _read_verbatim(self, closer: str) -> Part:
-        start = self.position
-        end = self.text.find(closer, start)
-        while closer == "'" and end >= 0 and self.text.startswith("''", end):
-            end = self.text.find(closer, end + 2)
-        if end < 0:
-            self.complain(f"a closing {closer.strip()} is missing")
-            end = len(self.text)
-        self.position = min(end + len(closer), len(self.text))
-        self.prose.append((start, end))
-        text = self.text[start:end]
-        return Part(LITERAL, text.replace("''", "'") if closer == "'" else text[1:], True)
-
-    def _read_expandable(self, closer: str) -> Nested[list[Part]]:
-        parts = [Part(LITERAL, "", True)]
-        start = self.position
-        if closer != '"' and self.peek(3) != closer:
-            self.position += 1
-        while True:
-            parts.append(Part(LITERAL, self.take_until(_QUOTED_STOPS), True))
-            pair, end = self.peek(2), self.position
-            if pair == "$(" and self.may_descend():
-                self.prose.append((start, end))
-                parts += yield from self._read_brackets()
-                start = self.position
-            elif pair[:1] == "`" or pair == closer * 2:
-                self.position += len(pair)
-                parts.append(Part(LITERAL, _ESCAPES.get(pair[1:], pair[1:]), True))
-            elif not pair or self.take(closer):
-                self.prose.append((start, end))
-                self.complain("" if pair else f"a closing {closer.strip()} is missing")
-                return [part for part in parts if part.text] or parts[:1]
-            elif variable := self._read_variable():
-                parts.append(variable)
-            else:
-                self.position += 1
-                parts.append(Part(LITERAL, pair[0], True))
+        return Redirect(sign, (yield from self.read_word(False)), descriptor)
 
 
 def _is_bare(word: Word) -> bool:
@@ -237,6 +120,10 @@ def _is_bare(word: Word) -> bool:
     if not word.parts or word.parts[0].quoted:
         return False
     return word.value[0] not in "[-+!,=@" and not word.value.replace(".", "").isdigit()
+
+
+def _is_clause(words: list[Word]) -> bool:
+    return bool(words) and words[0].value.lower() in KEYWORDS
 
 
 def _carries_on(word: Word) -> bool:
@@ -249,12 +136,3 @@ def _assigned_name(target: Word, is_table: bool) -> str:
     if is_table:
         return "-" + target.value
     return target.parts[-1].name if target.parts else ""
-
-
-def _value(words: list[Word]) -> Word:
-    """Return the value of `'a' + $b` or the template of `'{0}' -f $b`; else the words, spaced."""
-    if words[1:] and words[1].value.lower() == "-f":
-        return words[0]
-    if all(word.value == "+" for word in words[1::2]):
-        return joined(words[::2], "")
-    return word_of([part for word in words for part in (Part(LITERAL, " "), *word.parts)][1:])

@@ -12,7 +12,9 @@ from handrail.shell.cursor import LINE_END, tidy
 from handrail.shell.model import (
     DECLARATIONS,
     LITERAL,
+    VARIABLE,
     Assignment,
+    Part,
     Redirect,
     Word,
     is_name,
@@ -31,6 +33,7 @@ _OPERATORS = frozenset((";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n"
 _REDIRECTS = frozenset(("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"))
 _PLAIN_KEYWORDS = frozenset((*OPENERS, *CLOSERS, *DIVIDERS))
 _NO_WORD = Word("", ())
+_ALL_ARGUMENTS = word_of([Part(VARIABLE, "$@", True, "@")])
 
 
 def scan(text: str) -> tuple[list[Token], str]:
@@ -207,9 +210,10 @@ class _Scanner(WordReader):
             return
         simple = self._begin()
         name = self.take_until(WORD_ENDS)
-        items = []
+        items = [_ALL_ARGUMENTS]
         yield from self._skip_lines()
         if self._peek_bare_word() == "in" and self.take("in"):
+            items = []
             while self._at_word():
                 items.append((yield self.read_word()))
         simple.assignments.append(Assignment(name, _NO_WORD, items=tuple(items), loop=True))

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import os
 
+from handrail.shell.builtins import MOVES, assign, known_output, state_after
 from handrail.shell.expansion import Expander, matching_files
-from handrail.shell.model import DECLARATIONS, LITERAL, Part, Word, as_assignment, literal, word_of
+from handrail.shell.model import DECLARATIONS, LITERAL, Assignment, Part, Word
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from handrail.shell.model import Assignment, Command
+    from handrail.shell.model import Command
 
     Place = tuple[str, tuple[int, ...]]  # A function and a scope.
 
 MAX_LOOP_VALUES = 32
 _MAX_CALL_DEPTH = 4
 _MAX_REPLAYED = 2000
-_SHIFTS = {str(count): count for count in range(10)}
-_MOVES = frozenset(("cd", "chdir", "pushd", "popd"))
 
 
 class State(Record):
@@ -30,7 +29,6 @@ class State(Record):
     variables: dict[str, tuple[Word | str, ...]] = {}  # A scalar has one element.
     lost: bool = False  # A `cd` went somewhere unknown; `directory` is the last known place.
     previous: tuple[str, ...] = ()  # The `pushd` stack.
-    loops: frozenset[str] = frozenset()  # Variables that take each of their elements in turn.
 
     def with_arguments(self, arguments: Sequence[Word | str] | None) -> State:
         """Set `$1`, `$2`, `$@` and so on, or forget them if `arguments` is None."""
@@ -61,15 +59,18 @@ class State(Record):
 def track(commands: Sequence[Command], state: State) -> Iterator[tuple[Command, State]]:
     """Yield each command with known values put in, and the state in which it starts.
 
-    Every branch is taken, in order. A command that uses a loop's variable comes once for each
-    value. A function's body comes where it is defined, and again, with arguments, at each call.
+    Every branch is taken, in order. A command in a `for` loop comes once for each way in which the
+    loop's values change it. A function's body comes where it is defined, and again at each call.
     """
-    return _Tracker().run(commands, [state], 0)
+    return _Tracker(commands).run(commands, [state], 0)
 
 
 class _Tracker:
-    def __init__(self) -> None:
+    def __init__(self, commands: Sequence[Command]) -> None:
         self._functions: dict[str, list[Command]] = {}
+        for command in commands:
+            if command.function:
+                self._functions.setdefault(command.function, []).append(command)
         self._expanded: dict[int, Command] = {}
         self._outputs: dict[int, str | None] = {}
         self._replayed = 0
@@ -80,22 +81,36 @@ class _Tracker:
         """`result` holds the starting state, and is left holding the final one."""
         function = commands[0].function if depth else ""
         stack: list[tuple[Place, State]] = [((function, ()), result[0])]
-        for command in commands:
+        pending, seen = list(reversed(commands)), set()
+        while pending:
+            command = pending.pop()
             place = (command.function, command.scope)
             while len(stack) > 1 and not _encloses(stack[-1][0], place):
                 stack.pop()
             state = self._enter(stack, place)
-            if command.function and not depth:
-                self._functions.setdefault(command.function, []).append(command)
-            for each in _loop_states(command, state):
-                expanded = self._expanded[id(command)] = self._expand(command, each)
-                yield expanded, each
+            expanded = self._expanded[id(command)] = self._expand(command, state)
+            if (key := (id(command), state.directory, *_texts(expanded))) not in seen:
+                seen.add(key)
+                yield expanded, state
+            if command.loop_length:
+                self._unroll(expanded, pending)
             if command.substituted:
-                self._outputs[id(command)] = _output(expanded, state)
-            after = [_apply(expanded, state)]
+                self._outputs[id(command)] = known_output(expanded, state)
+            after = [state_after(expanded, state)]
             yield from self._call(expanded, after, depth)
             stack[-1] = (place, after[0])
         result[0] = stack[0][1]
+
+    def _unroll(self, head: Command, pending: list[Command]) -> None:
+        """Repeat the loop's body, which `pending` ends with, for each value after the first."""
+        variable, length = head.assignments[0], head.loop_length
+        room = max(_MAX_REPLAYED - self._replayed, 0) // length
+        later: list[Command] = []
+        for value in reversed((variable.items or ())[1:MAX_LOOP_VALUES][:room]):
+            setter = head.replace(assignments=(Assignment(variable.name, value),), loop_length=0)
+            later += [*pending[-length:], setter]
+        self._replayed += len(later)
+        pending[-length:-length] = later
 
     def _enter(self, stack: list[tuple[Place, State]], place: Place) -> State:
         outer, state = stack[-1]
@@ -134,7 +149,7 @@ class _Tracker:
         assignments = []
         for each in command.assignments:
             assignments.append(_expand_assignment(each, expander, state.directory))
-            state = _assign(state, assignments[-1:])
+            state = assign(state, assignments[-1:])
             expander = Expander(state.lookup, self._substitute)
         return command.replace(
             words=tuple(words),
@@ -147,7 +162,7 @@ class _Tracker:
         return [self._expanded.get(id(command), command) for command in commands]
 
     def _substitute(self, part: Part) -> Part:
-        printing = [each for each in part.commands if each.program not in _MOVES]
+        printing = [each for each in part.commands if each.program not in MOVES]
         if printing and all(each.before == "||" for each in printing[1:]):
             output = self._outputs.get(id(printing[0]))
             if output is not None:
@@ -163,13 +178,11 @@ def _is_positional(name: str) -> bool:
     return name == "@" or (name.isdigit() and name != "0")
 
 
-def _loop_states(command: Command, state: State) -> list[State]:
-    words = (*command.words, *(redirect.target for redirect in command.redirects))
-    used = [part.name for word in words for part in word.parts if part.name in state.loops]
-    if not used:
-        return [state]
-    values = state.variables[used[0]][:MAX_LOOP_VALUES]
-    return [state.replace(variables={**state.variables, used[0]: (value,)}) for value in values]
+def _texts(command: Command) -> Iterator[str]:
+    for each in (command, *command.piped_from[-1:]):
+        yield from each.argv
+        yield from ((redirect.body or redirect.target).value for redirect in each.redirects)
+        yield from (assignment.value.value for assignment in each.assignments)
 
 
 def _expand_assignment(assignment: Assignment, expander: Expander, directory: str) -> Assignment:
@@ -178,83 +191,3 @@ def _expand_assignment(assignment: Assignment, expander: Expander, directory: st
     fields = [field for item in assignment.items for field in expander.fields(item)]
     items = tuple(path for field in fields for path in matching_files(field, directory))
     return assignment.replace(items=items)
-
-
-def _assign(state: State, assignments: Sequence[Assignment]) -> State:
-    variables, loops = dict(state.variables), state.loops
-    for each in assignments:
-        name = each.name.partition("[")[0]
-        old = variables.pop(name, ())
-        loops -= {name}
-        if name != each.name or (each.loop and not each.items):
-            continue
-        if each.items is not None:
-            variables[name] = (*(old if each.append else ()), *each.items)[:_MAX_REPLAYED]
-            loops |= {name} if each.loop else set()
-        elif each.append and old:
-            start = literal(old[0]) if isinstance(old[0], str) else old[0]
-            variables[name] = (word_of([*start.parts, *each.value.parts][:_MAX_REPLAYED]),)
-        else:
-            variables[name] = (each.value,)
-    return state.replace(variables=variables, loops=loops)
-
-
-def _apply(command: Command, state: State) -> State:
-    """Return the state after a command."""
-    program = command.program
-    if not command.words or program in DECLARATIONS:
-        declared = filter(None, map(as_assignment, command.words[1:]))
-        return _assign(state, [*command.assignments, *declared])
-    if program in _MOVES:
-        return _move(program, _operands(command), state)
-    if program in ("read", "unset", "getopts", "mapfile", "readarray"):
-        names = set(command.argv[1:])
-        variables = {n: v for n, v in state.variables.items() if n not in names}
-        return state.replace(variables=variables, loops=state.loops - names)
-    if command.argv[:2] == ["set", "--"]:
-        return state.with_arguments(command.words[2:])
-    if program == "shift" and "@" in state.variables:
-        count = command.argv[-1]
-        return state.with_arguments(state.variables["@"][_SHIFTS.get(count, 1) :])
-    return state
-
-
-def _operands(command: Command) -> list[Word]:
-    return [word for word in command.words[1:] if word.value == "-" or word.value[:1] != "-"]
-
-
-def _move(program: str, operands: list[Word], state: State) -> State:
-    if program == "popd":
-        back = state.moved_to(literal(state.previous[-1])) if state.previous else state
-        return back.replace(previous=state.previous[:-1])
-    if program == "pushd":
-        state = state.replace(previous=(*state.previous, state.directory))
-    if operands and operands[0].value != "-":
-        return state.moved_to(operands[0])
-    known = state.lookup("OLDPWD" if operands else "HOME")
-    if not known:
-        return state.replace(lost=True)
-    return state.moved_to(literal(known[0]) if isinstance(known[0], str) else known[0])
-
-
-def _output(command: Command, state: State) -> str | None:
-    """Return what a command prints, for the few that scripts use to work out paths."""
-    if not all(word.is_literal for word in command.words) or command.piped_from:
-        return None
-    program, operands = command.program, [word.value for word in _operands(command)]
-    if program == "pwd" and not state.lost:
-        return state.directory
-    if command.argv == ["git", "rev-parse", "--show-toplevel"]:
-        from handrail.system.repository import project_root
-
-        return project_root(state.directory)
-    if program.lower() == "join-path":
-        return "/".join(operands)
-    if len(operands) != 1:
-        return None
-    if program in ("realpath", "readlink", "greadlink"):
-        return os.path.normpath(os.path.join(state.directory, operands[0]))
-    folder, name = os.path.split(operands[0].rstrip("/"))
-    finds_program = program == "which" or command.argv[:2] == ["command", "-v"]
-    outputs = {"dirname": folder or ".", "basename": name, "echo": operands[0]}
-    return operands[0] if finds_program else outputs.get(program)

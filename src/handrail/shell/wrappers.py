@@ -92,8 +92,11 @@ def _unwrap_once(outer: Invocation) -> Invocation | None:
 
 
 def _shell_script(outer: Invocation, name: str, words: Sequence[Word]) -> Invocation | None:
-    words = [literal("-o") if word.value == "+o" else word for word in words]
     options, operands = split_options(words, _SHELL_VALUED, stop_at_operand=True)
+    while operands and (switch := operands[0].value).startswith("+"):  # `+x` or `+o name`
+        rest = operands[2 if switch[-1] in "oO" else 1 :]
+        more, operands = split_options(rest, _SHELL_VALUED, stop_at_operand=True)
+        options += more
     flags = {option for option, _ in options}
     if "-c" not in flags or "-n" in flags or not operands:
         return None

@@ -58,7 +58,8 @@ class Justfile(TaskFile):
             for name, expression in self._expressions.items():
                 values[name] = request.variables.get(name, self._evaluate(expression, values))
         marked = [name for name, each in self._recipes.items() if "default" in each.attributes]
-        words = list(request.names) or (marked or list(self._recipes))[:1]
+        own = [name for name, each in self._recipes.items() if each.file == self.path]
+        words = list(request.names) or (marked or own)[:1]
         steps: list[Step] = []
         seen: set[tuple[str, ...]] = set()
         while words:

@@ -6,8 +6,7 @@ import os
 
 from handrail.shell import nesting
 from handrail.shell.cursor import tidy
-from handrail.shell.expansion import matching_files
-from handrail.shell.model import LITERAL, Part, word_of
+from handrail.shell.pathnames import matching_paths
 from handrail.shell.tasks.make_variables import expand, find_outside_references, stem_of
 from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
 from handrail.system.record import Record
@@ -105,7 +104,7 @@ class Makefile(TaskFile):
             for _, line in _logical_lines(expand(written, variables))
         ]
         if ".ONESHELL" in self._rules and lines:
-            lines = [(lines[0][0], "\n".join(line for _, line in lines))]
+            lines = [(lines[0][0], "\n".join(line for _, line in lines if line))]
         return [Step(name, rule.file, n, self._directory, line) for n, line in lines if line]
 
     def _expand(self, text: str) -> str:
@@ -134,8 +133,8 @@ class Makefile(TaskFile):
 
     def _include(self, patterns: list[str]) -> None:
         for pattern in patterns:
-            for word in matching_files(word_of([Part(LITERAL, pattern)]), self._directory):
-                path = os.path.normpath(os.path.join(self._directory, word.value))
+            for name in matching_paths(pattern, self._directory) or [pattern]:
+                path = os.path.normpath(os.path.join(self._directory, name))
                 if path in self._files:
                     continue
                 text = self._read(path) if len(self._files) < MAX_INCLUDES else None

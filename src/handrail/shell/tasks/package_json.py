@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 
 from handrail.shell.cursor import tidy
 from handrail.shell.model import LITERAL
+from handrail.shell.pathnames import matching_paths
 from handrail.shell.tasks.task_file import UNKNOWN, Step, TaskFile, quote
-from handrail.system.paths import ancestors
+from handrail.system.paths import absolute, ancestors
 from handrail.validation.json_reader import parse_json
 from handrail.validation.text_reader import TextFile
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from handrail.shell.tasks.task_file import Reader
 
 FILE_NAME = "package.json"
-_MAX_FOLDERS = 1000
 
 
 class PackageJson(TaskFile):
@@ -55,7 +55,8 @@ class PackageJson(TaskFile):
             if name == "start" and request.tool != "bun":
                 return [self._step(name, "node server.js")]
             # These two run an installed program when no script has the name.
-            runs_program = request.tool == "yarn" or (request.tool == "pnpm" and request.shorthand)
+            is_plain = request.shorthand and not request.workspaces
+            runs_program = request.tool == "yarn" or (request.tool == "pnpm" and is_plain)
             return [self._step(name, quote(name) + arguments)] if runs_program else []
         chosen = [name] if request.alone else [f"pre{name}", name, f"post{name}"]
         return [
@@ -88,7 +89,8 @@ def workspace_packages(filters: tuple[str, ...], directory: str, read: Reader) -
             break
     else:
         root, patterns = directory, ["**"]
-    folders = dict.fromkeys(path for each in patterns for path in _folders(root, each))
+    paths = (path for pattern in patterns for path in matching_paths(pattern, root))
+    folders = dict.fromkeys(absolute(path, root) for path in paths)
     members = filter(None, (package_at(folder, read) for folder in folders))
     wanted = [each for each in filters if not each.startswith("!")] or ["*"]
     unwanted = [each[1:] for each in filters if each.startswith("!")]
@@ -127,30 +129,6 @@ def _yaml_list(text: str, key: str) -> list[str]:
         elif inside:
             items.append(line.strip().removeprefix("-"))
     return [value for item in items if (value := item.strip(" '\""))]
-
-
-def _folders(root: str, pattern: str) -> list[str]:
-    folders = [root]
-    for segment in pattern.strip("/").split("/"):
-        if segment == "**":
-            for folder in folders:  # The list grows as it is read, so this goes all the way down.
-                folders += _children(folder) if len(folders) < _MAX_FOLDERS else []
-        elif segment != ".":
-            found = (child for folder in folders for child in _children(folder))
-            folders = [child for child in found if fnmatchcase(os.path.basename(child), segment)]
-    return folders[:_MAX_FOLDERS]
-
-
-def _children(folder: str) -> list[str]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(
-                entry.path
-                for entry in entries
-                if entry.is_dir() and entry.name[0] != "." and entry.name != "node_modules"
-            )
-    except (OSError, ValueError):
-        return []
 
 
 def _selects(selector: str, package: PackageJson, root: str) -> bool:
