@@ -1,0 +1,149 @@
+"""Gather labelled documents for `prose_accuracy` from clones of the repositories in prose_sources.json.
+
+python -m benchmarks.prose_corpus CLONES OUT
+
+CLONES holds one clone for each source, at `owner+name` or `owner+name/repo`. OUT gets tuning.jsonl
+and held-out.jsonl. Labels come from provenance alone. The texts belong to their authors: keep them
+out of this repository.
+"""
+
+import argparse
+import email
+import email.policy
+import json
+import random
+import re
+from fnmatch import fnmatch
+from pathlib import Path
+
+from handrail.system.git import GitError, git, git_bytes
+from handrail.validation import markdown
+
+SOURCES = Path(__file__).with_name("prose_sources.json")
+HUMAN_BEFORE = "2021-11-01"
+MIN_WORDS, MAX_WORDS = 150, 1500
+MAX_PER_COMMIT, BULK_COMMIT = 4, 25
+_NOT_PROSE = (*markdown.CODE, markdown.FRONT_MATTER, markdown.TABLE, markdown.QUOTE, markdown.URL)
+_BOILERPLATE = re.compile(r"(?i)licen[cs]e|code.of.conduct|changelog|node_modules|vendor/|fixtures")
+_NOT_WRITTEN = re.compile(r"(?i)\b(import|mov(e|ing)|copy|copie|vendor|renam|migrat|sync)")
+_OUTPUT_KEYS = ("output", "model_output", "content", "answer")
+
+
+def _read(clone, commit, path):
+    try:
+        return git_bytes(clone, "show", f"{commit}:{path}").decode(errors="replace")
+    except GitError:
+        return ""
+
+
+def _files(clone, commit, pattern, chance):
+    names = git(clone, "ls-tree", "-r", "--name-only", commit, timeout=120).splitlines()
+    names = [name for name in names if fnmatch(name, pattern) and not _BOILERPLATE.search(name)]
+    return chance.sample(names, len(names))
+
+
+def human_files(clone, source, chance):
+    """Files as they stood before chat models were in use."""
+    options = ("-1", "--first-parent", f"--before={HUMAN_BEFORE}", "HEAD")
+    commit = git(clone, "rev-list", *options, timeout=120).strip()
+    for path in _files(clone, commit, source.get("files", "*.md"), chance) if commit else ():
+        yield commit, path, _read(clone, commit, path)
+
+
+def human_mails(clone, source, chance):
+    """The subject and plain body of raw mails from 2002."""
+    commit = git(clone, "rev-parse", "HEAD").strip()
+    for path in _files(clone, commit, source["files"], chance):
+        mail = email.message_from_string(_read(clone, commit, path), policy=email.policy.compat32)
+        if mail.get_content_type() == "text/plain":
+            subject = " ".join(str(mail["Subject"]).split())
+            yield commit, path, f"Subject: {subject}\n\n{mail.get_payload()}"
+
+
+def agent_files(clone, _source, chance):
+    """Markdown as first added by a commit that names a coding agent as co-author."""
+    trailer = ("-i", "-E", "--grep=^co-authored-by: (claude|codex)", "--no-merges")
+    shape = ("--format=%x00%H %s", "--name-only", "--diff-filter=A", "--", "*.md")
+    commits = git(clone, "log", *trailer, *shape, timeout=600).split("\0")[1:]
+    for entry in chance.sample(commits, len(commits)):
+        title, *paths = filter(None, entry.splitlines())
+        if len(paths) <= BULK_COMMIT and not _NOT_WRITTEN.search(title):
+            for path in [path for path in paths if not _BOILERPLATE.search(path)][:MAX_PER_COMMIT]:
+                yield title[:40], path, _read(clone, title[:40], path)
+
+
+def _outputs(value):
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(item, (dict, list)):
+            yield from _outputs(item)
+        elif key in _OUTPUT_KEYS and isinstance(item, str):
+            yield item
+
+
+def chat_outputs(clone, source, chance):
+    """The answers in a benchmark's JSON or JSON Lines file."""
+    commit, path = git(clone, "rev-parse", "HEAD").strip(), source["files"]
+    text = _read(clone, commit, path)
+    rows = filter(None, text.split("\n")) if path.endswith(".jsonl") else [text]
+    outputs = list(enumerate(_outputs([json.loads(row) for row in rows])))
+    for number, output in chance.sample(outputs, len(outputs)):
+        if re.search(source.get("holding", ""), output):
+            yield commit, f"{path}#{number}", output
+
+
+KINDS = {
+    "files": ("human", "docs", human_files),
+    "mails": ("human", "mail", human_mails),
+    "agent": ("machine", "agent-file", agent_files),
+    "chat": ("machine", "chat-answer", chat_outputs),
+}
+
+
+def usable(text):
+    """Return the text cut to length at a blank line, or None unless it is enough English prose."""
+    kept, words = [], 0
+    for paragraph in text.replace("\r\n", "\n").split("\n\n"):
+        words += len(paragraph.split())
+        if words > MAX_WORDS:
+            break
+        kept.append(paragraph)
+    text = "\n\n".join(kept)
+    prose = re.findall(r"[^\W\d_]+", markdown.Document(text).masked(_NOT_PROSE).lower())
+    common = sum(word in ("the", "and", "to", "of", "for", "with", "is") for word in prose)
+    return text if len(prose) >= MIN_WORDS and common > len(prose) / 25 else None
+
+
+def gather(clones, source, seen):
+    label, genre, reader = KINDS[source["kind"]]
+    clone = clones / source["repo"].replace("/", "+")
+    clone = clone / "repo" if (clone / "repo").is_dir() else clone
+    documents = []
+    for commit, path, whole in reader(str(clone), source, random.Random(1)):
+        text = usable(whole)
+        middle = text and text[len(text) // 2 :][:80]
+        if text and middle not in seen:
+            seen.add(middle)
+            origin = f"{source['repo']}@{commit[:12]}:{path}"
+            documents.append({"label": label, "genre": genre, "source": origin, "text": text})
+            if len(documents) == source["most"]:
+                break
+    return documents
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", type=Path)
+    parser.add_argument("out", type=Path)
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    seen = set()
+    for part, sources in json.loads(SOURCES.read_text()).items():
+        with open(options.out / f"{part}.jsonl", "w") as out:
+            for source in sources:
+                documents = gather(options.clones, source, seen)
+                out.writelines(json.dumps(document) + "\n" for document in documents)
+                print(part, source["repo"], len(documents), flush=True)
+
+
+if __name__ == "__main__":
+    main()

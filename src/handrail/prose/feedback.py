@@ -1,0 +1,106 @@
+"""What the hook says to the agent and to the user."""
+
+from __future__ import annotations
+
+from handrail.prose import excerpt
+from handrail.prose.settings import BLOCK
+from handrail.system.paths import display
+from handrail.validation.sanitise import sanitise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from handrail.prose.verdict import Group, Judgement
+    from handrail.validation.finding import Finding
+
+LIMIT = 1950
+MOST_PLACES = 3
+_MOST_FILES = 3
+_SHORT_HIT = 30
+# Places for each rule and characters for each sentence, tried in turn until the text fits.
+_DETAIL = ((MOST_PLACES, excerpt.SENTENCE_LIMIT), (2, 200), (1, 160))
+_CLOSING = "Keep every fact. Rewrite the whole sentence, here and wherever else it has the habit."
+
+
+def for_agent(judgements: Sequence[Judgement], *, blocked: bool) -> str:
+    if not judgements:
+        return ""
+    shown, rest = judgements[:_MOST_FILES], judgements[_MOST_FILES:]
+    ending = [_CLOSING]
+    if rest:
+        names = sanitise(", ".join(each.file for each in rest), 300)
+        ending.insert(0, f"The same goes for {len(rest)} more: {names}")
+    room = (LIMIT - sum(map(len, ending))) // len(shown) - 2
+    return "\n".join([*(_report(each, room, blocked) for each in shown), *ending])
+
+
+def _report(judgement: Judgement, room: int, blocked: bool) -> str:
+    need = "need an edit" if blocked else "could be plainer (this is only advice)"
+    opening = (
+        f"prose-smell: {_short(judgement.file)} was saved, and these passages {need}. "
+        f"Score {judgement.score:g}, threshold {judgement.threshold:g}."
+    )
+    groups = judgement.causes
+    # Fewer places come first, since the agent can find the rest of a habit that it has been told.
+    attempts = [(len(groups), *detail) for detail in _DETAIL]
+    attempts += [(kept, *_DETAIL[-1]) for kept in reversed(range(1, len(groups)))]
+    for kept, places, width in attempts:
+        lines = [opening, *(line for g in groups[:kept] for line in _lines(g, places, width))]
+        if groups[kept:]:
+            lines.append(sanitise(f"Also: {', '.join(g.rule for g in groups[kept:])}.", 150))
+        text = "\n".join(lines)
+        if len(text) <= room:
+            break
+    return text[:room]
+
+
+def _lines(group: Group, places: int, width: int) -> list[str]:
+    lines, hint, previous = [], "", ""
+    # What was just written comes first.
+    for finding in sorted(group.findings, key=lambda each: not each.details["new"])[:places]:
+        if finding.message != hint:
+            hint = finding.message
+            lines.append(f"{group.rule} ({weight(group)}): {sanitise(hint, 200)}")
+        hit, sentence = excerpt.pieces(finding)[1], excerpt.sentence(finding, width)
+        quoted = f'"{hit}" in: ' if len(hit) <= _SHORT_HIT and hit != sentence else ""
+        text = "the same sentence" if sentence == previous else sentence
+        lines.append(f"  {_short(finding.place)} {quoted}{text}")
+        previous = sentence
+    if len(group.findings) > places:
+        lines.append(f"  and {len(group.findings) - places} more")
+    return lines
+
+
+def weight(group: Group) -> str:
+    if group.level is None:
+        return f"{round(group.points, 1):g} points"
+    return "one hit blocks" if group.level == BLOCK else "advice"
+
+
+def _short(path: str) -> str:
+    return sanitise(path if len(path) <= 160 else "…" + path[-159:])
+
+
+def release_notice(judgement: Judgement) -> str:
+    rules = ", ".join(group.rule for group in judgement.causes[:MOST_PLACES])
+    return (
+        f"prose-smell let {_short(judgement.file)} pass after a retry, so that the agent does not "
+        f"loop. It still scores {judgement.score:g} ({rules}). Read it before it goes out."
+    )
+
+
+def skip_notice(file: str, reason: str) -> str:
+    return f"prose-smell skipped {_short(file)}: {sanitise(reason, 200)}."
+
+
+def suppression_notice(judgement: Judgement) -> str:
+    comments = judgement.new_comments
+    listed = "; ".join(sanitise(" ".join(each.split()), 300) for each in comments[:MOST_PLACES])
+    more = f", and {len(comments) - MOST_PLACES} more" if comments[MOST_PLACES:] else ""
+    return f"prose-smell: the agent added a suppression comment, which was honoured: {listed}{more}"
+
+
+def config_notice(problem: Finding, directory: str) -> str:
+    file = _short(display(problem.file or "", directory))
+    return f"prose-smell ignored a setting in {file}: {problem.message}"

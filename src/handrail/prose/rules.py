@@ -1,0 +1,114 @@
+"""prose-smell's rules. Each finds hits; `verdict` adds them up."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from handrail.prose.authorship import NEW, OLD
+from handrail.prose.draft import LONG_MAIL, Draft
+from handrail.prose.finders import literals
+from handrail.prose.masking.canvas import BREAK
+from handrail.prose.rates import RATES
+from handrail.prose.tells import chat, layout, rhetoric, shorthand, vocabulary
+from handrail.prose.tells.tell import Tell, units
+from handrail.validation.finding import WARN, Finding
+from handrail.validation.rule import HOUSE, Registry, Rule
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from handrail.prose.regions import Region
+
+TEAM_PHRASE, MAIL_LENGTH = "team-phrase", "mail-length"
+WORDING = (*chat.TELLS, *vocabulary.TELLS, *rhetoric.TELLS, *shorthand.TELLS)
+TELLS = {tell.id: tell for tell in (*WORDING, *layout.TELLS)}
+LAYOUT = frozenset(tell.id for tell in layout.TELLS)
+_LISTED = 500  # A rule stops here, or at the hit that earns its most points if that comes later.
+_SEEN = 100_000
+
+
+def _finding(draft: Draft, rule: str, hint: str, hit: Region, *, is_new: bool) -> Finding:
+    page = draft.page
+    start, end = page.sentence(*hit)
+    pieces = (page.source[start : hit[0]], page.source[hit[0] : hit[1]], page.source[hit[1] : end])
+    details = {"sentence": pieces, "new": is_new}
+    return Finding(rule, WARN, hint, None, *page.place(hit[0]), details)
+
+
+def _findings(draft: Draft, rule: str, hint: str, hits: Iterable[Region]) -> Iterator[Finding]:
+    return (_finding(draft, rule, hint, hit, is_new=draft.age(hit) == NEW) for hit in hits)
+
+
+def _judged(draft: Draft, rule: str, hits: Iterable[Region]) -> Iterator[Region]:
+    return (hit for hit in hits if draft.age(hit) != OLD and not draft.excuses(rule, hit))
+
+
+def _hits(tell: Tell, draft: Draft) -> Iterator[Region]:
+    """Yield the hits that count, in order. Of two that overlap, the first stands."""
+    found = [hit for find in tell.finders for hit in islice(find(draft.page), _SEEN)]
+    if tell.id in LAYOUT and any(draft.age(hit) == OLD for hit in found):
+        return  # The file had the habit before, so it is house style.
+    reached, counts = 0, dict[str, int]()
+    for start, end in _judged(draft, tell.id, sorted(found)):
+        if start >= reached:
+            reached, words = end, draft.page.masked[start:end].lower()
+            counts[words] = counts.get(words, 0) + 1
+            if tell.repeats is None or counts[words] <= round(tell.repeats * units(draft.words)):
+                yield start, end
+
+
+def _rule(tell: Tell) -> Rule[Draft]:
+    def check(draft: Draft) -> Iterator[Finding]:
+        enough = int((tell.points.full or 1) * units(draft.words)) + 1
+        hits = islice(_hits(tell, draft), max(_LISTED, enough))
+        return _findings(draft, tell.id, tell.hint, hits)
+
+    details = {"kind": "layout" if tell.id in LAYOUT else "wording", "points": str(tell.points)}
+    if tell.id in RATES:
+        shares = "{:g}% of human, {:g}% of agent and {:g}% of chat documents have a hit"
+        details["measured"] = shares.format(*RATES[tell.id])
+    texts = (tell.summary, tell.why, tell.hint, tell.failing, tell.passing)
+    return Rule(tell.id, WARN, *texts, check, provenance=HOUSE, details=details)
+
+
+def _team_phrases(draft: Draft) -> Iterator[Finding]:
+    for phrase, hint in draft.phrases.items():
+        hits = _judged(draft, TEAM_PHRASE, literals([phrase])(draft.page))
+        yield from _findings(draft, TEAM_PHRASE, hint or _TEAM.fix, islice(hits, _LISTED))
+
+
+def _mail_length(draft: Draft) -> Iterator[Finding]:
+    page = draft.page
+    if page.is_mail and draft.words > draft.long_mail:
+        index = 1 if page.tokens[0] == BREAK else 0
+        first = page.token_span(index, index)
+        if not draft.suppressions.excuses(MAIL_LENGTH, *first):
+            hint = f"The body has {draft.words} words. Cut it to {draft.long_mail}."
+            yield _finding(draft, MAIL_LENGTH, hint, first, is_new=NEW in draft.ages)
+
+
+_TEAM = Rule(
+    TEAM_PHRASE,
+    WARN,
+    "A phrase that the project's `phrases` setting bans.",
+    "The team has agreed on other words for it.",
+    "Use other words.",
+    'With {"phrases": {"synergy": "Name the gain."}}:\nWe expect synergy.',
+    "We expect to share one build server.",
+    _team_phrases,
+    provenance=HOUSE,
+)
+_LENGTH = Rule(
+    MAIL_LENGTH,
+    WARN,
+    f"A mail's body is over {LONG_MAIL} words. It earns no points.",
+    "A long mail is put off or skimmed.",
+    "Keep the request, and attach the rest.",
+    f"Subject: Plan\n\n(more than {LONG_MAIL} words)",
+    "Subject: Plan\n\nCan you approve the attached plan by Friday?",
+    _mail_length,
+    provenance=HOUSE,
+)
+
+REGISTRY = Registry[Draft]("prose-smell", [*map(_rule, TELLS.values()), _TEAM, _LENGTH])

@@ -1,0 +1,126 @@
+"""What is left of a chat reply or a form letter."""
+
+from __future__ import annotations
+
+from handrail.prose.finders import pattern, phrases
+from handrail.prose.tells.tell import Points, Tell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.prose.page import Page
+    from handrail.prose.regions import Region
+
+_OPENERS = phrases(
+    """^ certainly|absolutely|sure|okay !|,; ^ of course !|,; ^ great|good|excellent question
+    ^ here's a|an|the|your|my|one|how; ^ here|below is|are a|an|some|several|your|my|one"""
+)
+
+
+def _opening_reply(page: Page) -> Iterator[Region]:
+    first = len(page.source) - len(page.source.lstrip(" \n*_"))
+    return (region for region in _OPENERS(page) if region[0] == first)
+
+
+TELLS = (
+    Tell(
+        "assistant-artifact",
+        Points(10),
+        "A line of the chat reply was saved with the document.",
+        "It speaks to the person who asked for the text, and makes no sense to its readers.",
+        "Delete the chat reply.",
+        "Would you like me to add a section on retries?",
+        "The next section covers retries.",
+        (
+            _opening_reply,
+            phrases(
+                """would you like me to; i hope this helps; if you'd like|prefer ,? i can
+                if you would like ,? i can; you're absolutely right; you are absolutely right
+                as an ai model|assistant ,; as an ai language model; as an ai model i; as an ai , i
+                as a large? language model , i; as of my last|latest knowledge|training|update
+                feel free to adjust|customize|modify|tweak this|the draft|letter|email|wording"""
+            ),
+        ),
+    ),
+    Tell(
+        "chat-framing",
+        Points(4, 2),
+        "The text coaches its reader, as a chat answer does.",
+        "Announcing each point and offering help put words between the reader and the facts.",
+        "Give the information without the lead-in.",
+        "Here's a breakdown. Remember, you can adjust it to your specific needs.",
+        "The default is 30 seconds. Raise it for slow links.",
+        (
+            phrases(
+                """^ certainly|absolutely|sure !; ^ of course !; ^ great|excellent question
+                ^ sure|certainly , here|here's|i|i'd|let's; let's break|unpack; break it|this down
+                here's|is a|an breakdown|step-by-step|detailed|concise|comprehensive|structured|revised
+                here's|is a|an draft|sample|possible|suggested; here's why|how :
+                here are some|several|a few? key|tips|steps|ways|suggestions|factors|strategies|ideas
+                ^ remember ,; ^ remember to; ^ enjoy your; ^ explanation :; follow these steps :
+                this essay will? explore~|examine~|argue~|delve~|investigate~|analyze~|discuss~
+                your specific; you can adjust|customize; adjust * *? *? as needed|necessary
+                feel free to adjust|customize|customise|modify|tweak|personalize|adapt|ask
+                let me know if you'd|you like|need|want|would; if you want|like , i can
+                it's essential|crucial|important|advisable|vital to; it is essential|crucial to
+                can significantly; this|which can help; i apologize for; tailored to"""
+            ),
+        ),
+        repeats=1,
+    ),
+    Tell(
+        "placeholder",
+        Points(6, 1),
+        "A blank in square brackets was never filled in.",
+        "The draft would reach its reader with a hole in it.",
+        "Fill it in, or ask.",
+        "Kind regards,\n[Your Name]",
+        "See [your settings](settings.md).",
+        (
+            pattern(
+                r"\[(?:(?i:your|insert|recipient|company|client|customer)\b[^\[\]\n]{0,60}"
+                r"|(?:[A-Z][\w']{0,20} ){0,3}(?:Name|Date|Address|Number|Position))\](?![(\[])",
+                "[",
+            ),
+        ),
+    ),
+    Tell(
+        "mail-cliche",
+        Points(4, 2),
+        "A formula from a form letter.",
+        "The reader has to get past it to learn what you want.",
+        "Open with the request.",
+        "I hope this email finds you well. I am writing to ask about the invoice.",
+        "Could you send the March invoice by Friday?",
+        (
+            phrases(
+                """this email|e-mail|message|letter|note finds you; i am writing to; i'm writing to
+                thank you for your understanding|continued|attention|consideration|cooperation
+                thank you for considering; thank you for your time and; valued customer~|client~
+                look forward to hearing|discussing; look forward to the opportunity|possibility
+                do not hesitate to; i wanted to reach out; i am|was reaching out; i'm reaching out
+                at your earliest convenience; ^ warm|warmest regards; any inconvenience
+                express my|our; i am confident|eager|thrilled; any further questions|assistance
+                sincerely apologize|appreciate; sincere|heartfelt gratitude|apologies|thanks"""
+            ),
+        ),
+    ),
+    Tell(
+        "concluder",
+        Points(4, 1),
+        "A closing that says it all again.",
+        "The reader has just read it.",
+        "End at the last new fact.",
+        "In conclusion, the new queue is faster.",
+        "The new queue takes 4 ms a job.",
+        (
+            phrases(
+                """^ in conclusion|summary|essence ,|:; ^ to summarize|summarise|conclude ,|:
+                ^ to sum up; ^ ultimately|overall ,
+                ^ by following|understanding|incorporating|embracing|addressing|prioritizing
+                ^ by recognizing|examining|considering|fostering|focusing"""
+            ),
+        ),
+    ),
+)

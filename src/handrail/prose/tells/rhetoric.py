@@ -1,0 +1,141 @@
+"""Turns of a sentence: denials, dashes, threes and raised voices."""
+
+from __future__ import annotations
+
+from handrail.prose.finders import pattern, phrases
+from handrail.prose.tells.tell import Points, Tell
+
+CONTRASTIVE = ("contrast-tail", "negation-contrast", "no-no")
+
+TELLS = (
+    Tell(
+        "not-just-reveal",
+        Points(10),
+        "`It isn't just X, it's Y`.",
+        "It denies a claim that nobody made, to make the next one sound larger.",
+        "State Y; drop the denial.",
+        "Relay isn't just a queue, it's a way to work.",
+        "Relay is a queue with a scheduler.",
+        (
+            pattern(
+                r"(?:\b(?:is|are|was|were)(?:n't| not)|'(?:s|re) not) (?:just|merely|simply) "
+                r"(?:[^.!?\n]|\.\w){1,90}?(?:[,;:—–]| --?) ?"
+                r"(?:[Ii]t|this|that|they)(?:'s|'re| is| are| was| were)\b",
+                "t just ",
+                "t merely ",
+                "t simply ",
+            ),
+        ),
+    ),
+    Tell(
+        "contrast-tail",
+        Points(6, 2),
+        "A claim that ends in `, not Y`.",
+        "Once is a correction. As a habit it argues with a reader who has said nothing.",
+        "Keep the claim; keep the contrast only if a reader would assume Y.",
+        "Retries are a policy, not a fix.",
+        "Retries hide the fault until the queue fills.",
+        (
+            pattern(
+                r", not (?!(?:yet|only|because|even|that|all|least|necessarily|so|sure|to mention)"
+                r"\b)[^ .,;:!?\n]{1,40}(?: [^ .,;:!?\n]{1,40}){0,5}(?=[.!?;:)\n]| ?[—(]|\Z)",
+                ", not ",
+            ),
+            phrases("—|– not|never; , never *; ( not a|an|the|just|in|ª"),
+        ),
+    ),
+    Tell(
+        "negation-contrast",
+        Points(2, 2),
+        "A denial that only sets up the claim.",
+        "The reader holds a wrong idea in mind before getting the right one.",
+        "State Y.",
+        "The queue isn't slow. It's full.",
+        "The queue is full.",
+        (
+            pattern(
+                r"(?:(?:is|are|was|were)(?:n't| not)|'s not) [^.!?;\n]{1,70}(?:[.;,]| ?—) ?"
+                r"(?:[Ii]t|[Tt]hey)(?:'s|'re| is| was| are| were)\b",
+                "n't ",
+                " not ",
+            ),
+            pattern(
+                r"\bnot (an?|the|as|in|by|because|with|for|from|about) [^.!?;\n]{1,50}? "
+                r"but (?:an?|the|rather|\1)\b",
+                " but ",
+            ),
+            phrases("not merely|simply; more than just|mere"),
+        ),
+    ),
+    Tell(
+        "no-no",
+        Points(2, 1),
+        "`No X, no Y`.",
+        "A slogan about what is absent leaves out what is there.",
+        "Say what it does.",
+        "No setup, no config.",
+        "It runs with its defaults.",
+        (phrases("no * *? *? , no *"),),
+    ),
+    Tell(
+        "clipped-denial",
+        Points(4, 3),
+        "An absence noted without a verb, such as `(no restart)` or `No setup needed`.",
+        "The reader must guess whether it is a promise, a limit or an order.",
+        "Write the sentence, or cut it.",
+        "Reloads in place (no restart). No setup needed.",
+        "It reloads while it runs.",
+        (
+            phrases(
+                """(|—|:|- no *; no * *? *? needed|required; with zero; ^ zero *
+                ^ no * *? *? .|$"""
+            ),
+        ),
+    ),
+    Tell(
+        "dash-density",
+        Points(4, 5),
+        "Many em dashes.",
+        "Each one joins two thoughts without saying how they relate.",
+        "Recast the sentence; a swapped mark is no fix.",
+        "The job ran — twice — and failed.",
+        "The job ran twice and failed.",
+        (pattern(r"(?<=[^\n ] ?)—(?= ?[^\n ])", "—"),),
+    ),
+    Tell(
+        "triad-density",
+        Points(3, 5),
+        "Many lists of three.",
+        "When everything comes in threes, some items are there for the rhythm.",
+        "Keep the items that matter.",
+        "It is fast, simple, and safe.",
+        "It is fast.",
+        (phrases(", * *? , and *"),),
+    ),
+    Tell(
+        "shouting",
+        Points(3, 2),
+        "Capitals for emphasis.",
+        "Volume tells the reader that something matters, and leaves out why.",
+        "Give the reason.",
+        "CRITICAL: do NOT restart the primary.",
+        "Restarting the primary drops its queued jobs.",
+        (
+            pattern(
+                r"\b(?:CRITICAL|IMPORTANT|NEVER|ALWAYS|MANDATORY)\b|(?<=[a-z] )"
+                r"(?:NOT|ALL|ONLY|BEFORE|AFTER|EVERY|ANY|FIRST|BOTH|STOP|SAME|EXACTLY|WITHOUT)\b"
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "bare-order",
+        Points(3, 3),
+        "Orders with `Always` or `Never`, or a condition cut off by a colon.",
+        "A rule given without its reason cannot be applied to the case it did not foresee.",
+        "Say what goes wrong otherwise.",
+        "Always run the tests. If they fail: stop.",
+        "Run the tests first, because the deploy cannot be undone.",
+        (phrases("^ always|never *; ^ if * *? *? *? *? : *; ^ verify|confirm|ensure *"),),
+    ),
+)

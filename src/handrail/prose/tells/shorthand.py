@@ -1,0 +1,116 @@
+"""Notes to oneself in place of sentences."""
+
+from __future__ import annotations
+
+from handrail.prose.finders import pattern, phrases
+from handrail.prose.masking.canvas import BREAK, WORD
+from handrail.prose.tells.tell import Points, Tell
+from handrail.validation.markdown import HEADING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.prose.page import Page
+    from handrail.prose.regions import Region
+
+_ITEM = r"[\w'/.-]{1,40}(?: [\w'/.-]{1,40}){0,2}"
+_PREFIXES = ("auto-", "per-", "cross-", "multi-", "single-")
+_SUFFIXES = ("-aware", "-driven", "-first", "-only", "-safe", "-specific", "-facing", "-ready")
+_MORE_SUFFIXES = ("-scoped", "-focused", "-friendly")
+_SMALL_WORDS = frozenset(
+    "a an the is are was were be we you i it this that they he she our your my its their".split()
+)
+
+
+def _compounds(page: Page) -> Iterator[Region]:
+    for token, indexes in page.positions.items():
+        if token.startswith(_PREFIXES) or token.endswith(_SUFFIXES + _MORE_SUFFIXES):
+            yield from (page.token_span(index, index) for index in indexes)
+
+
+def _fragments(page: Page) -> Iterator[Region]:
+    """Find unfinished lines of four words or more that have no article, pronoun or `is`."""
+    headings = {row.start for row in page.rows if row.kind == HEADING}
+    first = 0
+    for end in [*page.positions.get(BREAK, ()), len(page.tokens)]:
+        tokens, start, first = page.tokens[first:end], first, end + 1
+        if 4 <= len(tokens) <= 25 and tokens[-1] not in ".:?!" and _SMALL_WORDS.isdisjoint(tokens):
+            region = page.token_span(start, end - 1)
+            is_link = page.source[region[1] : region[1] + 1] == "]"
+            words = sum(token[0].isalpha() and token != WORD for token in tokens)
+            if words >= 4 and not is_link and region[0] not in headings:
+                yield region
+
+
+TELLS = (
+    Tell(
+        "symbol-shorthand",
+        Points(5, 2),
+        "Arrows, plus signs and `~` in running text.",
+        "An arrow can mean then, becomes, causes or calls, and the reader has to pick.",
+        "Write then, and, about.",
+        "Parse → check + save takes ~3 s.",
+        "Parsing, checking and saving take about 3 s.",
+        (pattern(r"(?<=[^\n])[→⇒↔⟶]|(?<=\w\w|ª) \+ (?=\w\w|ª)|(?<![\w~/])~\$?\d", *"→⇒↔⟶+~"),),
+    ),
+    Tell(
+        "note-shorthand",
+        Points(3, 4),
+        "Note-taking marks such as `vs`, `10+`, `<5` and `a / b`.",
+        "They save the writer a word and cost the reader a pause.",
+        "Spell it out.",
+        "Polling vs push: 10+ clients, <5 ms.",
+        "With more than ten clients, push takes under 5 ms.",
+        (
+            phrases("vs; ≥|≤|≈|§|·; ( e.g ."),
+            pattern(r"\d\+(?= )|(?<= )[<>] ?\d|(?<=\w\w) [/=] (?=\w\w)|ª ?/ ?ª|\d[x×]\b"),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "tacked-aside",
+        Points(4, 6, 1),
+        "Lines that end in a remark in brackets.",
+        "The reader cannot tell whether the remark is a reason, a condition or an example.",
+        "Work it into the sentence, or cut it.",
+        "- Use the cache (faster)\n- Skip the index (rarely needed)",
+        "Use the cache, which is faster.",
+        (pattern(r"(?<=\w )\((?!ª\))[^()\n]{2,80}\)(?=:|\n|\Z)", ")\n", "):"),),
+    ),
+    Tell(
+        "packed-list",
+        Points(4, 3),
+        "A run of items with no `and`, packed into brackets or after a colon.",
+        "It lists what the writer thought of, and leaves the reader to sort it.",
+        "Name the item that matters, or write the list out.",
+        "It checks the input (size, type, encoding).",
+        "It checks the size and the type of the input.",
+        (
+            pattern(
+                rf"(?:\(|(?<=: )){_ITEM}(?:, (?!and |or |etc){_ITEM}){{2,9}}(?:\)|(?=\n))", ", "
+            ),
+        ),
+    ),
+    Tell(
+        "coined-compound",
+        Points(4, 5, 1),
+        "Many compounds such as `per-file`, `auto-detect` and `cache-aware`.",
+        "Each one folds a clause into a label that the reader has to unfold.",
+        "Write the clause.",
+        "A cache-aware, per-file auto-retry.",
+        "It retries each file that is missing from the cache.",
+        (_compounds,),
+        repeats=1,
+    ),
+    Tell(
+        "fragment",
+        Points(4, 16, 4),
+        "Many lines in telegram style.",
+        "Without articles and verbs, a line names a matter and says nothing about it.",
+        "Write whole sentences.",
+        "- Automatic retry on network failure\n- Full support for nested queues",
+        "A job is retried when the network fails.",
+        (_fragments,),
+    ),
+)

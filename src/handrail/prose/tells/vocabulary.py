@@ -1,0 +1,158 @@
+"""Words and phrases that models reach for. None of them names a subject."""
+
+from __future__ import annotations
+
+from handrail.prose.finders import phrases
+from handrail.prose.tells.tell import Points, Tell
+
+TELLS = (
+    Tell(
+        "stock-phrase",
+        Points(10, 2),
+        "A cliché of chat models.",
+        "Readers know these on sight, and stop trusting the text.",
+        "Give the fact instead.",
+        "Let's delve into this rich tapestry.",
+        "This page lists the three kinds of queue.",
+        (
+            phrases(
+                """delve~; tapestry; game-changer; ever-evolving; elevate your; in the realm of
+                in today's fast-paced|digital|rapidly|interconnected|competitive|increasingly
+                unlock~|unleash~ the|your|its|their full|true? potential; a *? testament to
+                underscores|underscoring|underscored the|its|their|how; a symphony|beacon of
+                play~ a key|crucial|vital|pivotal role; navigate~ the complexities|intricacies
+                seamlessly integrate~|blend~; valuable insights; stands|stood as a
+                it is important to note; delicate balance; an indelible mark; rich cultural heritage
+                serve~ as a *? reminder|testament; ever-changing landscape"""
+            ),
+        ),
+    ),
+    Tell(
+        "grand-phrase",
+        Points(5, 3),
+        "A phrase that claims importance and shows none.",
+        "It would fit any subject, so it says nothing about this one.",
+        "Say what happened, to whom and how much.",
+        "The change had a lasting impact, and highlights the importance of testing.",
+        "The change cut failed deploys from nine a month to two.",
+        (
+            phrases(
+                """play~ a|an significant|critical|essential|central role; embark~ on; in shaping
+                the fabric of; deep|deeper understanding|appreciation; shed~ light on; in an era
+                in a world where|of; the complexities|intricacies of; a cornerstone|hallmark of
+                lasting|significant|transformative impact|legacy; far-reaching; a commitment to
+                highlight~|emphasize~ the importance|need|significance; the importance of
+                it's important|worth to? note|noting; rooted in; shaped by; characterized by
+                a symbol of; lies in; the pursuit of; a blend of; , one that; the potential for
+                ^ crucially|importantly|notably|critically|together|yet|conversely ,; ^ moreover ,
+                , particularly in|when|for|those|among; ^ beyond; a sense of; the heart of
+                is|are crucial|essential|vital for|in|to; a catalyst for; a wealth of; rich history"""
+            ),
+        ),
+        repeats=1,
+    ),
+    Tell(
+        "story-cliche",
+        Points(7, 4),
+        "A stock image of machine-written fiction.",
+        "The same few gestures, sounds and lights turn up in every such story.",
+        "Use a detail that belongs to this scene only.",
+        "Her voice was barely a whisper as the light flickered.",
+        "She said it twice, because the kettle was on.",
+        (
+            phrases(
+                """the weight of; couldn't help but; could not help but; found myself|herself|himself
+                her|his|my voice; her|his|my eyes|gaze; let out a; took a deep breath
+                the scent|smell|hum of; the air was|smelled|hung|grew; hung in the air
+                for a long moment; something shifted; whisper~; flicker~; shimmer~; hummed|humming
+                etched; woven; trembling|trembled; faint~; echoed|echoing; a mix|mixture|pang of
+                , as if|though; eyes wide|widened; that seemed to; newfound; beneath the; nodded
+                a quiet|silent|gentle; relentless~; stark~; glow~; palpable; unspoken; unfurl~
+                heart pounded|pounding|racing|raced; murmured; bustling; nestled"""
+            ),
+        ),
+        repeats=1,
+    ),
+    Tell(
+        "inflated-vocab",
+        Points(6, 4),
+        "Praise in place of a fact.",
+        "The reader cannot check it or act on it.",
+        "Use a number or an example, or cut it.",
+        "A comprehensive, robust and seamless solution.",
+        "It retries three times and then logs the job.",
+        (
+            phrases(
+                """comprehensive~; robust~; seamless~; enhance~; crucial~; pivotal; foster~
+                holistic|holistically; nuanced; multifaceted; intricate~; meticulous~; actionable
+                sophisticated; intelligent~; graceful~; production-ready; cutting-edge; vibrant
+                profound~; showcase~; transformative; insights; interplay; resilience; unwavering
+                strategic|strategically; systematic|systematically; adaptive; rigorous~; enduring
+                indispensable; unprecedented; advancements; adaptability; dynamics; realm; systemic
+                captivating; immersive; enterprise-grade; effortless~; bolster~; resonate~; boasts
+                renowned; well-being; context-aware; evidence-based; excels; immense; societal"""
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "agent-idiom",
+        Points(7, 2),
+        "A pet figure of speech of coding agents.",
+        "The reader has to guess which literal fact it stands for.",
+        "Say literally what happens.",
+        "The cache is load-bearing, and misses fail silently.",
+        "Every page reads the cache, and a miss logs nothing.",
+        (
+            phrases(
+                """load-bearing; source|sources of truth; silently; genuinely; honest~; verbatim
+                surfaces|surfaced|surfacing; surface it|them|the|a|any; blast radius; drift~
+                by construction; end-to-end; guardrail~; belt-and-suspenders; smoking gun
+                happy path; earns; earn|earned its|their; carries; stays; survives; ground truth
+                escape hatch; key|core insight; byte-identical|byte-for-byte; the whole point
+                silent failure~|no-op; fail~ loud~; mid-flight|mid-session|mid-run; footgun~"""
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "shop-talk",
+        Points(4, 4),
+        "Engineers' slang, laid on thick.",
+        "Things that fire, land, own and live somewhere leave the reader to work out who does what.",
+        "Use the plain verb or noun.",
+        "The fix lands once the check fires, and stale state lives in the cache untouched.",
+        "We merge the fix when the check passes. Old entries remain in the cache.",
+        (
+            phrases(
+                """fires; lands; ships; wins; owns; lives in|at|under; wired; catches; proves; picks
+                sees; refuses; survive; cleanly; untouched; unchanged; unaffected; stale; fresh
+                root cause~; edge case~; one-line; self-contained; canonical; durable; verdict
+                matters; a real; deliberately; structural~; pre-existing; at a glance; gotchas
+                anti-pattern~; mental model; when in doubt; treat~ it|them|this as; falls back
+                hand-rolled|hand-written|hand-edit; handoff~; concrete; vague; fragile; noise
+                explicit; hardcoded; follow-up; intentionally; keeps"""
+            ),
+        ),
+        repeats=1,
+    ),
+    Tell(
+        "participle-tail",
+        Points(3, 2),
+        "A claimed benefit, tacked on to the end of a fact.",
+        "It asserts an effect without showing it.",
+        "Cut it, or show the effect.",
+        "Jobs are retried, ensuring reliability.",
+        "Jobs are retried three times.",
+        (
+            phrases(
+                """, ensuring|enabling|highlighting|emphasizing|reflecting|underscoring|showcasing
+                , fostering|demonstrating|enhancing|providing|offering|promoting|contributing
+                , revealing|leaving|leading|focusing|suggesting|transforming|shaping|reinforcing
+                , thereby|potentially; while maintaining|preserving|ensuring
+                ^ this approach? ensures|enables|prevents|provides|keeps|avoids|guarantees
+                ^ this approach? eliminates|creates"""
+            ),
+        ),
+    ),
+)

@@ -1,0 +1,102 @@
+"""Adding up a text's findings to a score and a verdict."""
+
+from __future__ import annotations
+
+from handrail.prose.draft import Draft
+from handrail.prose.page import Page
+from handrail.prose.rules import LAYOUT, MAIL_LENGTH, REGISTRY, TEAM_PHRASE, TELLS
+from handrail.prose.settings import ADVISE, BLOCK, OFF, THRESHOLD, THRESHOLD_WITHOUT_LAYOUT
+from handrail.prose.tells.rhetoric import CONTRASTIVE
+from handrail.system.record import Record
+from handrail.validation.finding import ERROR, WARN, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.prose.subject import Subject
+    from handrail.validation.config import Settings
+
+PASS, SKIPPED = "pass", "skipped"
+_ADVICE_SHARE = 0.6
+
+
+class Group(Record):
+    """One rule's findings in one file."""
+
+    rule: str
+    points: float
+    level: str | None  # `block` or `advise`, where one hit is enough for that.
+    findings: tuple[Finding, ...]
+
+    @property
+    def counts(self) -> bool:
+        return self.points > 0 or self.level is not None
+
+
+class Judgement(Record):
+    file: str
+    verdict: str
+    score: float = 0
+    threshold: float = THRESHOLD
+    groups: tuple[Group, ...] = ()  # The weightiest first.
+    reason: str = ""  # Why the file was skipped.
+    new_comments: tuple[str, ...] = ()  # The place and text of each suppression just added.
+
+    @property
+    def causes(self) -> list[Group]:
+        """The groups behind a block or advice. A file that passes has none."""
+        return [group for group in self.groups if group.counts and self.verdict != PASS]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for group in self.causes for finding in group.findings]
+
+
+def judge(subject: Subject, ages: str | None = None) -> Judgement:
+    """Judge all of a text, or the part that `ages` gives to the agent."""
+    if subject.skipped:
+        return Judgement(subject.name, SKIPPED, reason=subject.skipped)
+    settings = subject.settings
+    draft = Draft(Page(subject.text, subject.format), settings, ages)
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in REGISTRY.where(lambda rule: _runs(rule.id, settings)).run(draft):
+        if finding.details.get("crashed"):
+            return Judgement(subject.name, SKIPPED, reason=finding.message)
+        by_rule.setdefault(finding.rule, []).append(finding)
+    groups = [_group(rule, found, draft, settings) for rule, found in by_rule.items()]
+    groups.sort(key=lambda group: (group.level != BLOCK, -group.points))
+    # Rounded first, so that the score that is shown is the one that decides.
+    score = round(sum(group.points for group in groups), 1)
+    threshold = settings["threshold"] or (
+        THRESHOLD if settings["layout"] else THRESHOLD_WITHOUT_LAYOUT
+    )
+    levels = {group.level for group in groups}
+    if score >= threshold or BLOCK in levels:
+        verdict = ADVISE if subject.advice_only else BLOCK
+    else:
+        verdict = ADVISE if score >= threshold * _ADVICE_SHARE or ADVISE in levels else PASS
+    placed = tuple(_placed(group, subject.name, verdict) for group in groups)
+    comments = tuple(f"{subject.name}:{comment}" for comment in draft.new_comments())
+    return Judgement(subject.name, verdict, score, threshold, placed, new_comments=comments)
+
+
+def _runs(rule: str, settings: Settings) -> bool:
+    level = settings["rules"].get(rule)
+    return level != OFF if level else settings["layout"] or rule not in LAYOUT
+
+
+def _group(rule: str, findings: list[Finding], draft: Draft, settings: Settings) -> Group:
+    level, points = settings["rules"].get(rule), 0.0
+    if rule == TEAM_PHRASE:
+        level = level or BLOCK
+    elif rule == MAIL_LENGTH:
+        limit = settings["mail_max_words"]
+        level = level or (BLOCK if limit and draft.words > limit else ADVISE)
+    elif level != ADVISE and not (rule in CONTRASTIVE and settings["contrastive"] == ADVISE):
+        points = TELLS[rule].points.earned(len(findings), draft.words)
+    return Group(rule, points, level, tuple(findings))
+
+
+def _placed(group: Group, file: str, verdict: str) -> Group:
+    blocks = verdict == BLOCK and (group.points > 0 or group.level == BLOCK)
+    changes = {"file": file, "severity": ERROR if blocks else WARN}
+    return group.replace(findings=tuple(f.replace(**changes) for f in group.findings))
