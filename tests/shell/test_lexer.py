@@ -162,7 +162,9 @@ def test_malformed_text_is_named_and_still_read(text, found, problem):
 def test_a_two_megabyte_heredoc(read):
     body = 'it\'s a "line" with ${x} and ( in it\n' * 60_000
     assert read(f"cat <<'EOF'\n{body}EOF\nb")[0].stdin.body.value == body
-    assert programs(read(f"cat <<EOF\n{body}$(a)\nEOF\nb")) == "a cat b"
+    *_, cat, _ = commands = read(f"cat <<EOF\n{body}$(a) `b` ${{x:-$(c)}} \\$(d)\nEOF\ne")
+    assert programs(commands) == "a b c cat e"
+    assert cat.stdin.body.value.startswith(body)
 
 
 @pytest.mark.parametrize("shape", ["a $(%s)", 'a "$(%s)"', "a <(%s)", "a ${x:-$(%s)}"])

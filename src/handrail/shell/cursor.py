@@ -27,6 +27,7 @@ class Cursor:
         self.substitutions: list[Substitution] = []  # Those of the command being read.
         self._line = line
         self._counted = 0
+        self._found: dict[str, int] = {}  # Where each mark is next, as far as is known.
 
     def peek(self, length: int = 1) -> str:
         return self.text[self.position : self.position + length]
@@ -41,6 +42,18 @@ class Cursor:
         end, length = start, len(text)
         while end < length and text[end] not in stops:
             end += 1
+        self.position = end
+        return text[start:end]
+
+    def take_up_to(self, marks: tuple[str, ...]) -> str:
+        """Like `take_until`, for stretches that may be long. It must not be used to look ahead."""
+        text, start, end = self.text, self.position, len(self.text)
+        for mark in marks:
+            found = self._found.get(mark, -1)
+            if found < start:
+                found = text.find(mark, start)
+                found = self._found[mark] = len(text) if found < 0 else found
+            end = min(end, found)
         self.position = end
         return text[start:end]
 

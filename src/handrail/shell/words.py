@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 WORD_ENDS = frozenset(" \t\n;&|<>()")
 _ACTIVE = frozenset("\\$`'\"")
 _UNQUOTED_STOPS = WORD_ENDS | _ACTIVE
-_QUOTED_STOPS = frozenset('\\$`"')
+_HEREDOC_VARIABLES = 1000  # After this many `$`, a heredoc is only searched for what it runs.
 _BRACKETS = {")": "(", "]": "[", "}": ""}
 _DIGITS = frozenset("0123456789")
 _NAME = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") | _DIGITS
@@ -71,9 +71,13 @@ class WordReader(Cursor):
         parts: list[Part] = []
         pending: list[str] = []
         escapable = ("\\\\", "\\$", "\\`", "\\\n", "\\" + closer)
+        marks, dollars = ("\\", "`", "$", *closer), 0
         while True:
-            pending.append(self.take_until(_QUOTED_STOPS))
+            if dollars == _HEREDOC_VARIABLES and not closer:
+                marks = ("\\", "`", "$(")
+            pending.append(self.take_up_to(marks))
             character, pair = self.peek(), self.peek(2)
+            dollars += character == "$"
             if character in (closer, ""):
                 break
             if pair in escapable and len(pair) == 2:
@@ -130,11 +134,11 @@ class WordReader(Cursor):
     def _take_delimited(self, quote: str, escapes: bool = True) -> str:
         self.position += 1
         start = self.position
-        stops = frozenset((quote, "\\" if escapes else quote))
-        self.take_until(stops)
+        marks = (quote, "\\") if escapes else (quote,)
+        self.take_up_to(marks)
         while self.peek() == "\\":
             self.position += len(self.peek(2))
-            self.take_until(stops)
+            self.take_up_to(marks)
         inside = self.text[start : self.position]
         if not self.peek():
             self.complain(f"a closing {quote} is missing")
