@@ -175,7 +175,7 @@ def test_three_hundred_nested_substitutions(read, shape):
     assert programs(read(text)) == "b" + " a" * 300
 
 
-@pytest.mark.parametrize("opener", ["$(", "( ", "${x:-", '"$(', "if ", "<("])
+@pytest.mark.parametrize("opener", ["$(", "( ", "${x:-", '"$(', "if ", "<(", "a <<E\n$("])
 def test_deeper_nesting_is_refused(opener):
     assert lex(opener * 3000).problem == nesting.TOO_DEEP
 

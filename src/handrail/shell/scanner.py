@@ -298,8 +298,8 @@ class _Scanner(WordReader):
             text = self._take_heredoc(redirect.target.value, strips_tabs)
             body = literal(text)
             if not any(part.quoted for part in redirect.target.parts) and self.may_descend():
-                # Each level of heredoc reads its text again, so it counts for many levels.
-                inner = _Scanner(text, line, self.depth + nesting.MAX_DEPTH // 10)
+                # Each level of heredoc reads its text again, so it doubles the depth.
+                inner = _Scanner(text, line, self.depth * 2 + 1)
                 inner.substitutions = simple.substitutions
                 body = word_of((yield inner.read_quoted("")))
                 self.complain(inner.problem)
