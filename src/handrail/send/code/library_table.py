@@ -1,0 +1,217 @@
+"""Libraries that send mail: how code shows that it uses one, and the call that sends."""
+
+from __future__ import annotations
+
+from handrail.send.languages import APPLESCRIPT, JAVASCRIPT, PERL, PHP, RUBY
+from handrail.system.record import Record
+
+
+class Library(Record):
+    """Patterns are regular expressions that ignore case.
+
+    `marks` lists texts of which the code must hold one, in lower case, with `|` between them. One
+    in double quotes is the name of a module or service, as in `require("x")` or `client("x")`.
+    """
+
+    name: str  # Where this is a provider's name, that provider's test switch applies.
+    marks: str
+    call: str
+    languages: tuple[str, ...] = ()  # Empty for all.
+    connection: str = ""  # The call whose arguments name the SMTP server.
+    off: str = ""  # A setting with which nothing leaves the machine.
+
+
+def _method(names: str) -> str:
+    return rf"(?:\.|->|::)\s*(?:{names})\s*\("
+
+
+def _member(owners: str, names: str) -> str:
+    """Match `emails.send(`, `Emails::send(`, `messages().send(` and the like."""
+    return rf"(?<![a-z])(?:{owners})(?:\(\))?[\s\\]*{_method(names)}"
+
+
+def _function(names: str) -> str:
+    """Match a call by name, with or without a module before it, but not a definition."""
+    return rf"(?<![\w$])(?<!def )(?<!function )(?:{names})\s*\("
+
+
+_SEND = _method("send")
+_TO_LOOPBACK = r"endpoint(?:_?url)?\W{1,8}http://(?:localhost|127\.0\.0\.1|localstack)\b"
+_SES_CALL = "send_?(?:raw|templated|bulk|bulk_?templated|custom_?verification)?_?email"
+
+LIBRARIES = (
+    # SMTP and frameworks
+    Library(
+        "aiosmtplib",
+        "aiosmtplib",
+        rf"{_method('sendmail|send_message')}|\baiosmtplib\.send\(|(?<=await )send\(",
+        connection=r"\b(?:aiosmtplib\.send|await send|SMTP)(?=\()",
+    ),
+    Library(
+        "smtplib",
+        'import smtplib|smtplib.|from smtplib|smtplib as|"smtplib"',
+        _method("sendmail|send_message"),
+        connection=r"\b(?:SMTP|SMTP_SSL|LMTP)(?=\()",
+    ),
+    Library("yagmail", "yagmail", _SEND, connection=r"\bSMTP(?=\()"),
+    Library("redmail", "redmail", _SEND, connection=r"\bEmailSender(?=\()"),
+    Library("emails", "emails.message(|emails.html(", _SEND),
+    Library("Flask-Mail", "flask_mail", _method("send|send_message")),
+    Library("FastAPI-Mail", "fastapi_mail", r"\.send_message\s*[(,]"),
+    Library("Exchange", "exchangelib", _method("send|send_and_save|reply|reply_all|forward")),
+    Library("Microsoft Graph", "from o365|import o365", _SEND),
+    Library(
+        "Django",
+        "django.core.mail|django.core import mail|from anymail",
+        rf"{_function('send_mail|send_mass_mail|mail_admins|mail_managers')}"
+        rf"|{_method('send|send_messages')}",
+        off=r"EMAIL_BACKEND\W{1,8}django\.core\.mail\.backends\.(?:console|locmem|dummy|filebased)",
+    ),
+    Library("Django", "django.", _method("email_user")),
+    Library(
+        "nodemailer",
+        "nodemailer",
+        _method("sendMail"),
+        connection=r"\bcreateTransport(?=\()",
+        off=r"\b(?:json|stream)Transport\s*:\s*true",
+    ),
+    Library("NestJS mailer", '"@nestjs-modules/mailer"', _method("sendMail")),
+    Library(
+        "emailjs",
+        '"emailjs"|"@emailjs/nodejs"|denomailer|"worker-mailer"',
+        _method("send|sendAsync"),
+        connection=r"\bSMTPClient(?=\()",
+    ),
+    Library(
+        "Net::SMTP",
+        'net::smtp|"net/smtp"',
+        r"\.(?:send_message|send_mail|sendmail|open_message_stream)\b|->\s*(?:datasend|dataend)\b",
+        (RUBY, PERL),
+        connection=r"Net::SMTPS?(?:\.start|\.new|->new)[ ]?",
+    ),
+    Library("Action Mailer", "deliver_", r"\.deliver_(?:now|later)\b", (RUBY,)),
+    Library(
+        "the mail gem",
+        '"mail"|mail.deliver|mail.new|pony.mail|mailer.',
+        r"\.deliver\b|\bPony\.mail\b",
+        (RUBY,),
+        connection=r"\bdelivery_method[ ]?",
+        off=r"delivery_method\W{1,4}(?:test|logger|file)\b",
+    ),
+    Library(
+        "a Perl mail module",
+        "mime::lite|email::sender|email::stuffer|mail::sendmail",
+        r"->\s*send(?:_or_die)?\b|\bsendmail\s*\(",
+        (PERL,),
+    ),
+    Library(
+        "PHP mail()",
+        "mail",
+        rf"(?<!->)(?<!::)(?<!new ){_function('mail|mb_send_mail|wp_mail')}",
+        (PHP,),
+    ),
+    Library("PHPMailer", "phpmailer", _SEND, (PHP,), connection=r"new \\?PHPMailer()"),
+    Library("Symfony Mailer", "component\\mailer|swift_mailer", _SEND, (PHP,)),
+    Library(
+        "Laravel",
+        "mail::",
+        r"\bMail::(?:(?:raw|html|send|queue)\(|(?:to|cc|bcc)\([^;]{0,400}->\s*(?:send|queue)\()",
+        (PHP,),
+    ),
+    Library(
+        "net/smtp",
+        '"net/smtp"|go-smtp"',
+        rf"\bsmtp\.SendMail\(|{_method('Data')}",
+        connection=r"\bsmtp\.(?:SendMail|Dial)(?=\()",
+    ),
+    Library(
+        "gomail",
+        'gomail|go-mail/|/go-mail"|jordan-wright/email',
+        _method("DialAndSend|DialAndSendWithContext|Send"),
+        connection=r"\.NewDialer(?=\()",
+    ),
+    Library(
+        "SmtpClient",
+        "smtpclient",
+        _method("Send|SendAsync|SendMailAsync"),
+        connection=r"SmtpClient(?:\]::new|[ ]+-ArgumentList)?[ ]?",
+    ),
+    Library("Outlook", "outlook.application|cdo.message", _SEND),
+    Library(
+        "Mail or Outlook",
+        '"mail"|"microsoft outlook"|"outlook"|"com.apple.mail"',
+        r"\bsend\b",
+        (APPLESCRIPT,),
+    ),
+    Library("Mail", 'application("mail")', r"\.send\(\s*\)", (JAVASCRIPT,)),
+    # Providers' own libraries
+    Library(
+        "Microsoft Graph",
+        "msgraph|graphserviceclient|microsoft\\graph",
+        rf"{_member('send_?mail', 'post|PostAsync')}"
+        rf"|\)[\s\\]*\.(?:send|reply|reply_all|forward){_method('post')}",
+    ),
+    Library(
+        "Gmail",
+        '"gmail"|googleapi|.gmail(|gmail/v1"|gmailv1|gmail.users',
+        rf"{_member('messages|drafts', 'send')}|\.send_user_(?:message|draft)\b",
+    ),
+    Library("Gmail", "simplegmail|ezgmail", _method("send|send_message")),
+    Library(
+        "SendGrid",
+        'sendgridapiclient|import sendgrid|from sendgrid|"sendgrid"|"@sendgrid/mail"|sendgrid-go|'
+        "sendgrid::api|sendgrid(",
+        rf"{_method('send|sendMultiple')}|\.mail\.(?:send|_\(\"+\))\.post\(",
+    ),
+    Library("Mailgun", "mailgun", _member("messages", "create|send")),
+    Library("Mailgun", "mailgun-go|mailgun::client", r"\.(?:Send\(|send_message\b)"),
+    Library(
+        "Postmark",
+        "postmark",
+        rf"{_method('sendEmail[a-z]*|deliver[a-z_]*')}|{_member('emails', 'send[a-z_]*')}",
+    ),
+    Library(
+        "Resend",
+        "resend",
+        _member("emails|batch|broadcasts", "send|send_async|SendWithContext")
+        + rf"|{_member('resend[.]emails|resend[.]batch', 'create')}",
+    ),
+    Library(
+        "Amazon SES",
+        '"ses"|"sesv2"|client-ses|clients/ses|.ses(|.sesv2(|aws::ses|sesclient|service/ses',
+        rf"{_method(_SES_CALL)}|\b{_SES_CALL}Command\s*\(",
+        off=_TO_LOOPBACK,
+    ),
+    Library(
+        "Brevo",
+        "brevo|sib_api|sib-api|sibapi|sendinblue",
+        _method("send_?transac_?email|send_?email_?campaign_?now|send_?test_?email"),
+    ),
+    Library("Mailjet", "mailjet", rf"{_member('send', 'create')}|\bResources::\$Email\b"),
+    Library(
+        "Mandrill", "mandrill|mailchimp_transactional", _member("messages", "send(?:_?[a-z]+)?")
+    ),
+    Library("SparkPost", "sparkpost", _member("transmissions?", "send|post")),
+    Library(
+        "MailerSend", "mailersend", rf"{_member('emails?|mailer', 'send')}|{_method('send_?bulk')}"
+    ),
+    Library(
+        "Mailtrap",
+        "mailtrapclient|mailtrap::client",
+        _method("send|batch_?send"),
+        off=r"\bsandbox\s*[=:]\s*true|sandbox\.api\.mailtrap\.io|\.testing\b",
+    ),
+    Library("Azure Communication Services", "emailclient", _method("begin_?send")),
+)
+
+# Calls that take the path as a string, and so need no host in the text.
+PATH_CALLS = (
+    Library(
+        "Microsoft Graph",
+        "graph",
+        r"\.api\(\s*[^)]{0,300}(?:/sendMail|/messages/[^)]{1,200}/(?:send|reply|replyAll|forward))"
+        r"[\"'`]\s*\)",
+    ),
+    Library("Mailjet", "mailjet", r"\.post\(\s*[\"']send[\"']"),
+    Library("SendGrid", '"@sendgrid/client"', r"[\"']/v3/mail/send[\"']"),
+)

@@ -1,0 +1,156 @@
+"""Which parts of which local Python modules a script can get to."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from handrail.send.code.module import Module
+from handrail.send.code.python_paths import module_file, search_path
+from handrail.send.code.python_units import AS_SCRIPT, TOP_LEVEL, Import, Units
+from handrail.send.code.reach import Reached, Trail, open_import
+from handrail.send.code.requests import has_post
+from handrail.send.languages import PYTHON
+from handrail.system.paths import ancestors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from handrail.send.code.module import Sign
+    from handrail.send.scene import Scene
+
+_STARTS_APP = ("run", "main")
+_MAX_FOLDERS_UP = 3
+
+
+class _File:
+    def __init__(self, module: Module, trail: Trail, scene: Scene) -> None:
+        self.module = module
+        self.trail = trail
+        self.units = scene.analysis.once(lambda: Units(module.source), module)
+
+
+class PythonReach:
+    """The script counts whole. An imported module counts at its top level and where it is used."""
+
+    def __init__(self, script: Module, path: str | None, scene: Scene) -> None:
+        self._scene = scene
+        self._script = _File(script, (path,), scene)
+        self._roots = _roots(script, path, scene)
+        self._files: dict[str | None, _File | None] = {path: self._script}
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._used: dict[tuple[_File, str], None] = {}
+        self._queue: list[tuple[_File, str]] = []
+
+    def __iter__(self) -> Iterator[Reached]:
+        script = self._script
+        yield Reached(script.module, script.trail, self._imported(script))
+        for name in script.units.by_name:
+            self._use(script, name)
+        for file, name in self._queue:
+            unit = file.units.by_name[name]
+            for each in unit.imports:
+                self._load(each, file)
+            for reference, is_call in unit.references:
+                self._refer(file, reference.split("."), is_call, set())
+        for file in dict.fromkeys(file for file, _ in self._used if file is not script):
+            yield Reached(file.module, file.trail, self._imported(file), self._test_for(file))
+
+    def _test_for(self, file: _File) -> Callable[[Sign], bool]:
+        def is_reached(sign: Sign) -> bool:
+            name = file.units.owner(sign.offset)
+            if (file, name) in self._used:
+                return True
+            statements = file.units.by_name[name].statements
+            return name in file.units.assigned and (sign.is_call or any(map(has_post, statements)))
+
+        return is_reached
+
+    def _imported(self, file: _File) -> list[Module]:
+        """Return the modules that may hold a client or a host for `file` to use."""
+        paths = (self._path(each.module, file) for each in file.units.imports)
+        opened = (self._open(path, file) for path in dict.fromkeys(paths) if path)
+        return [each.module for each in opened if each]
+
+    def _use(self, file: _File, name: str) -> None:
+        if (file, name) not in self._used and (name != AS_SCRIPT or file is self._script):
+            self._used[file, name] = None
+            self._queue.append((file, name))
+
+    def _load(self, statement: Import, importer: _File) -> None:
+        """Run the top level of the module, of the packages above it, and of a submodule."""
+        dots, parts = _split(statement.module)
+        parts += _split(statement.name)[1]
+        for count in range(0 if dots else 1, len(parts) + 1):
+            if file := self._module(dots + ".".join(parts[:count]), importer):
+                self._use(file, TOP_LEVEL)
+
+    def _refer(self, file: _File, parts: list[str], is_call: bool, seen: set[object]) -> None:
+        """Use whatever the dotted name means in `file`."""
+        if not parts or (file, *parts) in seen:
+            return
+        seen.add((file, *parts))
+        if unit := file.units.by_name.get(parts[0]):
+            self._use(file, parts[0])
+            starts = is_call and (len(parts) == 1 or parts[1] in _STARTS_APP)
+            for name in unit.called_too if starts else ():
+                self._use(file, name)
+        for each in file.units.imports:
+            bound = each.alias.split(".")
+            if each.name == "*" or parts[: len(bound)] == bound:
+                rest = (
+                    parts
+                    if each.name == "*"
+                    else [*filter(None, [each.name]), *parts[len(bound) :]]
+                )
+                self._refer_into(each.module, rest, file, is_call, seen)
+
+    def _refer_into(
+        self, dotted: str, rest: list[str], importer: _File, is_call: bool, seen: set[object]
+    ) -> None:
+        """Any number of the names in `rest` may be submodules."""
+        dots, parts = _split(dotted)
+        for count in range(len(rest)):
+            if file := self._module(dots + ".".join([*parts, *rest[:count]]), importer):
+                self._refer(file, rest[count:], is_call, seen)
+
+    def _module(self, dotted: str, importer: _File) -> _File | None:
+        path = self._path(dotted, importer)
+        return self._open(path, importer) if path else None
+
+    def _path(self, dotted: str, importer: _File) -> str | None:
+        name = dotted.lstrip(".")
+        up, own = len(dotted) - len(name), importer.trail[-1]
+        folder = os.path.dirname(own) if up and own else ""
+        if (folder, dotted) not in self._found:
+            roots = list(ancestors(folder))[up - 1 : up] if folder else self._roots
+            self._found[folder, dotted] = module_file(name, roots, self._scene)
+        return self._found[folder, dotted]
+
+    def _open(self, path: str, importer: _File) -> _File | None:
+        if path not in self._files:
+            trail = (*importer.trail, path)
+            module = open_import(PYTHON, trail, self._scene)
+            self._files[path] = _File(module, trail, self._scene) if module else None
+        return self._files[path]
+
+
+def _split(dotted: str) -> tuple[str, list[str]]:
+    name = dotted.lstrip(".")
+    dots = dotted[: len(dotted) - len(name)]
+    return dots, [part for part in name.split(".") if part not in ("", "*")]
+
+
+def _roots(script: Module, path: str | None, scene: Scene) -> list[str]:
+    if scene.remote:
+        return []
+    folder = os.path.dirname(path) if path else scene.state.directory
+    roots = [folder, *search_path(scene)]
+    for line in re.findall(r"sys\.path\b[^\n]{0,300}", script.source.text):
+        # However it is worked out, what a script adds is nearly always a folder near itself.
+        above = list(ancestors(folder))[:_MAX_FOLDERS_UP]
+        names = [name for name in re.findall(r"""["']([^"']+)["']""", line) if name.strip("./")]
+        bases = [*above, scene.state.directory]
+        roots += [os.path.normpath(os.path.join(base, *names)) for base in bases]
+    return list(dict.fromkeys(roots))

@@ -1,0 +1,144 @@
+"""Shell commands that change files: protected ones are refused, and new content is noted."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.send.commands import streams
+from handrail.send.verdict import RefusedError
+from handrail.shell.expansion import matching_files
+from handrail.shell.options import split_options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from handrail.send.scene import Scene
+    from handrail.shell.model import Command, Word
+    from handrail.shell.options import Option
+
+_TARGET_FOLDER = ("-t", "--target-directory")
+_SED_SCRIPT = ("-e", "--expression", "-f", "--file")
+_VALUED = {
+    **dict.fromkeys(("cp", "mv", "ln"), (*_TARGET_FOLDER, "-S", "--suffix")),
+    "install": (*_TARGET_FOLDER, "-m", "--mode", "-o", "--owner", "-g", "--group"),
+    "rsync": ("-e", "--rsh", "--exclude", "--include", "--filter", "-f"),
+    "truncate": ("-s", "--size", "-r", "--reference"),
+    "touch": ("-d", "--date", "-r", "--reference", "-t"),
+    "sort": ("-o", "--output", "-k", "-t"),
+    **dict.fromkeys(("sed", "gsed"), _SED_SCRIPT),
+}
+_COPIES = ("cp", "ln", "install", "rsync", "mv")
+_RECURSIVE = frozenset(("-r", "-R", "--recursive"))
+
+
+def judge(command: Command, scene: Scene) -> None:
+    if scene.remote:
+        return
+    program = command.program
+    options, operands = split_options(command.words[1:], _VALUED.get(program, ()))
+    flags = {name for name, _ in options}
+    if scene.open_ended:
+        operands += streams.words_in(scene.stdin, scene)
+    if program in _COPIES:
+        copy(program, options, operands, scene)
+    elif program in ("apply_patch", "applypatch"):
+        _patch(operands, scene)
+    elif program == "tee":
+        for path in check(paths_of(operands, scene), scene, program):
+            scene.files.write(path, scene.stdin, append=bool(flags & {"-a", "--append"}))
+    elif program == "touch":
+        check([p for p in paths_of(operands, scene) if not os.path.lexists(p)], scene, program)
+    else:
+        targets = paths_of(_targets(program, options, operands), scene)
+        check(targets, scene, program, folders=program == "trash" or bool(flags & _RECURSIVE))
+
+
+def _targets(program: str, options: list[Option], operands: list[Word]) -> list[Word]:
+    flags = {name for name, _ in options}
+    if program in ("sed", "gsed"):
+        if flags.isdisjoint(("-i", "-I", "--in-place")):
+            return []
+        # A suffix joined to -i reads as more options, so the script cannot be told from a file.
+        return [*operands, *(value for _, value in options if value)]
+    if program == "sort":
+        return [value for name, value in options if value and name in ("-o", "--output")]
+    if program == "dd":
+        return [word.after(3) for word in operands if word.value.startswith("of=")]
+    return operands
+
+
+def copy(program: str, options: list[Option], operands: list[Word], scene: Scene) -> None:
+    """Judge a copy, a link or a move, and note that each destination holds its source."""
+    folders = [value for name, value in options if value and name in _TARGET_FOLDER]
+    paths = paths_of([*operands, *folders[-1:]], scene)
+    if program == "ln" and len(paths) == 1:
+        paths.append(scene.state.directory)
+    if len(paths) < 2 or any(name in ("-n", "--dry-run") for name, _ in options if program != "ln"):
+        return
+    *sources, destination = paths
+    if program == "mv":
+        check(sources, scene, program, folders=True)
+    is_folder = os.path.isdir(destination) or folders or operands[-1].value.endswith("/")
+    for source in sources:
+        target = os.path.join(destination, os.path.basename(source)) if is_folder else destination
+        check([target], scene, program)
+        if scene.files.is_file(source):
+            scene.files.write(target, scene.files.content(source))
+
+
+def _patch(operands: list[Word], scene: Scene) -> None:
+    from handrail.host.changes import patch_changes
+
+    patch = scene.data(streams.value_of(operands[0], scene) if operands else scene.stdin)
+    for change in patch_changes(patch, scene.state.directory):
+        check(filter(None, (change.moved_from, change.path)), scene, "apply_patch")
+        if change.content is not None:
+            scene.files.write(change.path, (change.content,))
+
+
+def check_redirects(command: Command, scene: Scene) -> None:
+    for redirect in command.redirects:
+        target = redirect.target.value
+        if target.startswith("/dev/tcp/"):
+            from handrail.send.commands.mail import check_socket
+
+            check_socket(redirect, command, scene)
+        elif redirect.writes and not scene.remote and not target.startswith("/dev/"):
+            check([scene.path(target)], scene, redirect.operator)
+
+
+def note_redirects(command: Command, scene: Scene) -> None:
+    for redirect in command.redirects:
+        if redirect.writes and redirect.is_stdout and not scene.remote:
+            # The commands of a group share its redirection, which empties the file only once.
+            append = ">>" in redirect.operator or redirect.target is scene.analysis.last_redirect
+            output = streams.output_of(command, scene)
+            scene.files.write(scene.path(redirect.target.value), output, append=append)
+            scene.analysis.last_redirect = redirect.target
+
+
+def check(paths: Iterable[str], scene: Scene, step: str, *, folders: bool = False) -> list[str]:
+    """Refuse if changing `paths` would change a protected file; else return them."""
+    changed = list(paths)
+    if changed and not scene.remote:
+        from handrail.send.protection import judge_paths
+
+        # After a `cd` to somewhere unknown, `rm -r .` is not taken to mean the project.
+        below = folders and not scene.state.lost
+        if refusal := judge_paths(changed, scene.policy.root, folders=below):
+            raise RefusedError(refusal.replace(chain=(*scene.chain, step)))
+    return changed
+
+
+def paths_of(words: Sequence[Word], scene: Scene) -> list[str]:
+    """Return the paths that `words` name, with globs and braces expanded."""
+    names = []
+    for word in words:
+        matches = [word] if scene.state.lost else matching_files(word, scene.state.directory)
+        names += [match.value for match in matches]
+        if "{" in word.value and word.is_literal and not all(part.quoted for part in word.parts):
+            from handrail.validation.globs import expand_braces
+
+            names[-1:] = expand_braces(names[-1])
+    return [scene.path(name) for name in names if name]

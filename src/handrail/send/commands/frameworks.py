@@ -1,0 +1,108 @@
+"""The command lines of Django, Rails and Laravel, which find the code to run by a name."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.send.commands import streams
+from handrail.send.commands.interpreters import inline
+from handrail.send.commands.scripts import script
+from handrail.send.languages import PHP, PYTHON, RUBY
+from handrail.send.scene import Code
+from handrail.send.walk import files_below
+from handrail.shell.options import split_options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from handrail.send.scene import Jobs, Scene
+    from handrail.shell.model import Command, Word
+
+_DJANGO_VALUED = ("-c", "--command", "-i", "--interface", "--settings", "--pythonpath")
+_COMMAND_DEPTH = 7
+_COMMANDS_FOLDER = os.path.join("management", "commands")
+
+
+def judge(command: Command, scene: Scene) -> Jobs:
+    program, words = command.program, command.words[1:]
+    if {"--help", "-h"} & set(command.argv):
+        return
+    if program == "artisan":
+        yield from _artisan(words, scene)
+    elif program in ("rails", "rake"):
+        yield from _rails(program, words, scene)
+    else:
+        is_file = program == "manage.py"
+        root = os.path.dirname(scene.path(command.argv[0])) if is_file else scene.state.directory
+        yield from _django(program, root, words, scene)
+
+
+def django_command_name(path: str) -> str | None:
+    """Return the name by which `manage.py` runs the file at `path`, if it is a command."""
+    folder, name = os.path.split(path)
+    is_command = folder.endswith(os.sep + _COMMANDS_FOLDER) and not name.startswith("_")
+    return name[:-3] if is_command and name.endswith(".py") else None
+
+
+def _django(program: str, root: str, words: Sequence[Word], scene: Scene) -> Jobs:
+    options, operands = split_options(words, _DJANGO_VALUED)
+    if not operands:
+        return
+    name, step = operands[0].value, f"{program} {operands[0].value}"
+    # Django imports from the folder that holds manage.py, wherever the command is typed.
+    known = [getattr(each, "value", each) for each in scene.state.variables.get("PYTHONPATH", ())]
+    variables = {**scene.state.variables, "PYTHONPATH": (":".join([root, *map(str, known)]),)}
+    scene = scene.replace(state=scene.state.replace(variables=variables))
+    if name == "sendtestemail":
+        raise scene.refusal("Django", step)
+    if name in ("shell", "shell_plus"):
+        codes = [value for option, value in options if value and option in ("-c", "--command")]
+        content = streams.value_of(codes[0], scene) if codes else scene.stdin
+        yield from inline(step, PYTHON, content, scene)
+    elif name == "runscript" and operands[1:]:
+        path = os.path.join(root, "scripts", f"{operands[1].value}.py")
+        yield from script(path, PYTHON, (), scene.then(step))
+    elif not scene.remote:
+        for path in _django_commands(root, name, scene):
+            yield from script(path, PYTHON, (), scene.then(step))
+
+
+def _django_commands(root: str, name: str, scene: Scene) -> Iterator[str]:
+    for path in (*scene.files.written, *files_below(root, _COMMAND_DEPTH)):
+        if django_command_name(path) == name:
+            yield path
+
+
+def _rails(program: str, words: Sequence[Word], scene: Scene) -> Jobs:
+    _, operands = split_options(words, ("-e", "--environment"))
+    verb = operands[0].value if operands else ""
+    if verb in ("runner", "r") and operands[1:] and operands[1].value != "-":
+        code = operands[1]
+        is_file = code.value.endswith(".rb") and len(code.value.split()) == 1
+        content = scene.content(code.value) if is_file else streams.value_of(code, scene)
+        yield from inline("rails runner", RUBY, content, scene)
+    elif verb in ("runner", "r", "console", "c"):
+        yield from inline(f"rails {verb}", RUBY, scene.stdin, scene)
+    elif program == "rake" or ":" in verb:
+        for name in (word.value.partition("[")[0] for word in operands if "=" not in word.value):
+            yield from _rake_task(name, scene.then(f"{program} {name}"))
+
+
+def _rake_task(name: str, scene: Scene) -> Jobs:
+    from handrail.send.code.rake import task_bodies
+
+    root = scene.state.directory
+    paths = [os.path.join(root, "Rakefile"), *files_below(os.path.join(root, "lib", "tasks"))]
+    for path in paths:
+        is_judged = path.endswith(("Rakefile", ".rake")) and not scene.policy.approves(path)
+        if is_judged and (body := task_bodies(scene.data(scene.content(path))).get(name)):
+            yield Code(RUBY, body, scene.deeper().replace(entry=scene.entry or path), path)
+
+
+def _artisan(words: Sequence[Word], scene: Scene) -> Jobs:
+    options, operands = split_options(words, ("--execute",))
+    if operands and operands[0].value == "tinker":
+        codes = [value for option, value in options if value and option == "--execute"]
+        content = streams.value_of(codes[0], scene) if codes else scene.stdin
+        yield from inline("artisan tinker", PHP, content, scene)

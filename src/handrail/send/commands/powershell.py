@@ -1,0 +1,191 @@
+"""PowerShell's cmdlets, rewritten as the programs that do the same, so one set of rules serves."""
+
+from __future__ import annotations
+
+from handrail.send.commands import programs
+from handrail.send.commands.scripts import script
+from handrail.send.languages import POWERSHELL
+from handrail.shell.model import LITERAL, Command, Part, Script, Word, literal, word_of
+from handrail.shell.powershell import split
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from handrail.send.scene import Jobs, Scene
+
+    Parameters = dict[str, list[Word]]
+
+
+class _Cmdlet(Record):
+    program: str  # With any options that it always gets.
+    operands: tuple[str, ...] = ("path",)  # The parameters to pass on, in positional order.
+
+
+_CMDLETS = {
+    "set-location sl cd chdir": _Cmdlet("cd"),
+    "push-location pushd": _Cmdlet("pushd"),
+    "pop-location popd": _Cmdlet("popd"),
+    "get-content gc type cat": _Cmdlet("cat"),
+    "write-output write echo": _Cmdlet("echo", ("inputobject",)),
+    "set-content sc out-file tee-object tee new-item ni clear-content clc": _Cmdlet("tee"),
+    "add-content ac": _Cmdlet("tee -a"),
+    "remove-item ri rm del erase rd rmdir": _Cmdlet("rm -r"),
+    "move-item mi mv move rename-item rni ren": _Cmdlet("mv", ("path", "destination")),
+    "copy-item cpi cp copy": _Cmdlet("cp", ("path", "destination")),
+    "invoke-expression iex": _Cmdlet("pwsh -Command", ("command",)),
+}
+_BY_NAME = {name: row for names, row in _CMDLETS.items() for name in names.split()}
+_HTTP = ("invoke-restmethod", "invoke-webrequest", "irm", "iwr", "invoke-mggraphrequest")
+_INERT_VERBS = ("get-", "select-", "test-", "write-", "out-", "format-", "convertto-", "sls")
+_SAME_AS = {"literalpath": "path", "filepath": "path", "newname": "destination", "url": "uri"}
+_SWITCHES = frozenset(
+    """
+    append asbytestream bodyashtml confirm force nonewline nonewwindow passthru raw recurse r rf f
+    usebasicparsing usedefaultcredentials usessl verbose wait whatif skiphttperrorcheck ?
+    skipcertificatecheck noprofile nologo noninteractive noexit nop
+    """.split()
+)
+_HOST_VALUED = ("-executionpolicy", "-ep", "-ex", "-windowstyle", "-workingdirectory", "-wd")
+_GRAPH = Part(LITERAL, "https://graph.microsoft.com/", True)
+
+
+def as_shell(text: str) -> Script:
+    original = split(text)
+    tables: dict[str, Word] = {}
+    rewritten: dict[int, Command] = {}
+    for command in original.commands:
+        tables.update({each.name: each.value for each in command.assignments})
+        piped_from = [rewritten.get(id(each), each) for each in command.piped_from]
+        rewritten[id(command)] = _rewrite(command.replace(piped_from=piped_from), tables)
+    return original.replace(commands=tuple(rewritten.values()))
+
+
+def judge_host(words: Sequence[Word], scene: Scene) -> Jobs:
+    """Judge the command line of pwsh itself."""
+    from handrail.send.commands.interpreters import inline
+    from handrail.send.commands.streams import value_of
+
+    option = ""
+    while words and words[0].value.startswith("-") and words[0].value != "-":
+        option, words = words[0].value.lower(), words[1:]
+        if option in _HOST_VALUED:
+            words = words[1:]
+        elif any(name.startswith(option) for name in ("-command", "-file", "-encodedcommand")):
+            break
+    if not words or words[0].value == "-":
+        yield from inline("pwsh", POWERSHELL, scene.stdin, scene)
+    elif option.startswith("-e") and option not in _HOST_VALUED:
+        yield from inline("pwsh", POWERSHELL, (_decoded(words[0].value),), scene)
+    elif not option.startswith("-c") and words[0].value.lower().endswith(".ps1"):
+        yield from script(scene.path(words[0].value), POWERSHELL, (), scene)
+    else:
+        pieces = [piece for word in words for piece in (" ", *value_of(word, scene))]
+        yield from inline("pwsh -Command", POWERSHELL, tuple(pieces[1:]), scene)
+
+
+def _decoded(text: str) -> str:
+    import binascii
+
+    try:
+        return binascii.a2b_base64(text).decode("utf-16-le", "replace")
+    except ValueError:
+        return ""
+
+
+def _rewrite(command: Command, tables: Mapping[str, Word]) -> Command:
+    if not command.words:
+        return command
+    name, words = command.program.lower(), command.words[1:]
+    named, positional = _parameters(words, tables)
+    is_path = "/" in command.argv[0] or "\\" in command.argv[0]
+    if is_path and not command.argv[0].lower().startswith("microsoft."):
+        return command
+    if name in _BY_NAME:
+        return _as_program(command, _BY_NAME[name], named, positional)
+    if name in _HTTP or (name in ("curl", "wget") and "uri" in named):
+        return command.replace(words=_as_curl(name, named, positional))
+    if name in ("start-process", "saps", "start"):
+        given = [*named.get("path", ()), *positional, *named.get("argumentlist", ())]
+        pieces = [piece for word in given for piece in word.value.replace(",", " ").split()]
+        return command.replace(words=tuple(map(literal, pieces)))
+    if name.startswith(_INERT_VERBS):
+        return command.replace(words=(literal("true"),))
+    if name.startswith(("send-", "invoke-")) and programs.kind_named(name) == programs.MAIL:
+        words = tuple(_option(key, values) for key, values in named.items())
+    return command.replace(words=(command.words[0] if name[:1] == "$" else literal(name), *words))
+
+
+def _as_program(
+    command: Command, cmdlet: _Cmdlet, named: Parameters, positional: list[Word]
+) -> Command:
+    if "whatif" in named:
+        return command.replace(words=(literal("true"),))
+    operands: list[Word] = []
+    for key in cmdlet.operands:
+        operands += named.get(key) or [positional.pop(0) for _ in positional[:1]]
+    if cmdlet.program.startswith("tee"):
+        if "name" in named:
+            operands = [literal("/".join(word.value for word in (*operands, *named["name"])))]
+        if value := named.get("value") or positional:
+            command = command.replace(piped_from=[Command((literal("echo"), *value))])
+    elif command.program.lower() in ("rename-item", "rni", "ren") and len(operands) == 2:
+        folder = operands[0].value.replace("\\", "/").rpartition("/")[0]
+        operands[1] = literal(f"{folder or '.'}/{operands[1].value}")
+    elif len(cmdlet.operands) == 1:
+        operands += positional
+    if cmdlet.operands[0] == "path":
+        operands = [piece for word in operands for piece in _as_paths(word)]
+    fixed = cmdlet.program.split() + (["-a"] if "append" in named else [])
+    return command.replace(words=(*map(literal, fixed), *operands))
+
+
+def _as_paths(word: Word) -> list[Word]:
+    """Turn backslashes round, and split a list at its commas."""
+    parts = [part.replace(text=part.text.replace("\\", "/")) for part in word.parts]
+    if len(parts) == 1 and not parts[0].quoted:
+        return [word_of([Part(LITERAL, text)]) for text in parts[0].text.split(",") if text]
+    return [word_of([part for part in parts if part.text != ","])]
+
+
+def _as_curl(name: str, named: Parameters, positional: list[Word]) -> tuple[Word, ...]:
+    is_graph = name == "invoke-mggraphrequest"
+    method = named.get("method") or named.get("custommethod")
+    if is_graph and not method and len(positional) + ("uri" in named) > 1:
+        method, positional = positional[:1], positional[1:]
+    urls = named.get("uri") or positional[:1]
+    if is_graph:  # It takes a path alone.
+        urls = [*urls, *(word_of([_GRAPH, *url.parts]) for url in urls)]
+    body = [word for key in ("body", "form", "headers") for word in named.get(key, ())]
+    body += [word_of([Part(LITERAL, "@", True), *file.parts]) for file in named.get("infile", ())]
+    options = [word for value in body for word in (literal("-d"), value)]
+    return (literal("curl"), literal("-X"), *(method or [literal("GET")]), *options, *urls)
+
+
+def _option(key: str, values: list[Word]) -> Word:
+    parts = [part for word in values for part in word.parts]
+    if [word.value.lower() for word in values] == ["$false"]:
+        parts = [Part(LITERAL, "false", True)]
+    return word_of([Part(LITERAL, f"--{key}=", True), *parts])
+
+
+def _parameters(words: Sequence[Word], tables: Mapping[str, Word]) -> tuple[Parameters, list[Word]]:
+    """Return the named parameters, those of a splatted table among them, and the rest."""
+    named: Parameters = {}
+    positional: list[Word] = []
+    remaining = iter(words)
+    for word in remaining:
+        text = word.value.lower()
+        if text.startswith("@") and text[1:] in tables:
+            entries = (entry for part in tables[text[1:]].parts for entry in part.commands)
+            for each in (each for entry in entries for each in entry.assignments):
+                named[_SAME_AS.get(each.name, each.name)] = [each.value]
+        elif text.startswith("-") and not word.parts[0].quoted:
+            key, colon, _ = text.lstrip("-").partition(":")
+            value = word.after(len(key) + 2) if colon else None
+            value = value or (None if key in _SWITCHES else next(remaining, None))
+            named[_SAME_AS.get(key, key)] = [value] if value else []
+        else:
+            positional.append(word)
+    return named, positional

@@ -1,0 +1,125 @@
+"""What a pipe, a heredoc or a substitution holds, for the few programs whose output is known."""
+
+from __future__ import annotations
+
+from handrail.shell.escapes import decode_escapes
+from handrail.shell.expansion import matching_files
+from handrail.shell.model import PROCESS, literal
+from handrail.shell.options import split_options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from handrail.send.files import Content
+    from handrail.send.scene import Scene
+    from handrail.shell.model import Command, Word
+
+_UNKNOWN_OUTPUT = "${_}"
+_MAX_DEPTH = 16
+_MAX_ARGUMENTS = 1000
+_SED_VALUED = ("-e", "--expression", "-f", "--file")
+
+
+def input_of(command: Command, scene: Scene, depth: int = 0) -> Content:
+    redirect = command.stdin
+    if redirect is None:
+        return _joined(command.piped_from, scene, depth) if command.piped_from else scene.stdin
+    if redirect.body is not None:
+        return value_of(redirect.body, scene, depth)
+    return file_named(redirect.target, scene, depth)
+
+
+def file_named(word: Word, scene: Scene, depth: int = 0) -> Content:
+    """Return the content of the file, or of the `<( )`, that `word` stands for."""
+    if is_process(word):
+        return _joined(word.parts[0].commands, scene, depth)
+    return scene.content(word.value)
+
+
+def is_process(word: Word) -> bool:
+    return len(word.parts) == 1 and word.parts[0].kind == PROCESS
+
+
+def value_of(word: Word, scene: Scene, depth: int = 0) -> Content:
+    """Return a word's text with `$(cat FILE)` and its kin filled in."""
+    if word.is_literal:
+        return (word.value,)
+    filled = (
+        (_joined(part.commands, scene, depth) or (_UNKNOWN_OUTPUT,))
+        if part.commands
+        else (part.text,)
+        for part in word.parts
+    )
+    return tuple(piece for content in filled for piece in content)
+
+
+def output_of(command: Command, scene: Scene, depth: int = 0) -> Content:
+    """Return what `command` prints. It is empty if that is not known."""
+    program, words = command.program, command.words[1:]
+    if depth > _MAX_DEPTH:
+        return ()
+    if program == "echo":
+        return _echo(words, scene, depth)
+    if program == "printf":
+        return _printf([word for word in words if word.value != "--"], scene, depth)
+    if program == "cat":
+        return _concatenated(split_options(words, ())[1], command, scene, depth)
+    if program == "sed":  # Taken as a copy with small changes, unless it selects lines.
+        options, operands = split_options(words, _SED_VALUED)
+        flags = {name for name, _ in options}
+        files = operands[1:] if flags.isdisjoint(_SED_VALUED) else operands
+        return () if "-n" in flags else _concatenated(files, command, scene, depth)
+    passes_on = program in ("tee", "envsubst") or (not program and command.stdin is not None)
+    return input_of(command, scene, depth) if passes_on else ()
+
+
+def _joined(commands: Sequence[Command], scene: Scene, depth: int) -> Content:
+    last_stages = (
+        command for command in commands if command.after != "|" or not command.substituted
+    )
+    return tuple(
+        piece
+        for command in list(last_stages) or commands
+        for piece in output_of(command, scene, depth + 1)
+    )
+
+
+def _concatenated(files: Sequence[Word], command: Command, scene: Scene, depth: int) -> Content:
+    pieces: Content = () if files else input_of(command, scene, depth)
+    for word in (match for file in files for match in matching_files(file, scene.state.directory)):
+        is_input = word.value == "-"
+        pieces += input_of(command, scene, depth) if is_input else file_named(word, scene, depth)
+    return pieces
+
+
+def _echo(words: Sequence[Word], scene: Scene, depth: int) -> Content:
+    flags = ""
+    while words and words[0].value.startswith("-") and not words[0].value[1:].strip("neE"):
+        flags, words = flags + words[0].value, words[1:]
+    pieces = [piece for word in words for piece in (" ", *value_of(word, scene, depth))][1:]
+    if "e" in flags:
+        pieces = [decode_escapes(piece) if isinstance(piece, str) else piece for piece in pieces]
+    return (*pieces, "" if "n" in flags else "\n")
+
+
+def _printf(words: Sequence[Word], scene: Scene, depth: int) -> Content:
+    """Put the arguments in the place of each `%s`, using the format again while some are left."""
+    if not words:
+        return ()
+    first, *after = decode_escapes(words[0].value).replace("%%", "\0").split("%")
+    arguments = [value_of(word, scene, depth) for word in words[1:]]
+    pieces = []
+    for start in range(0, max(len(arguments), 1) if after else 1, len(after) or 1):
+        pieces += [first.replace("\0", "%")]
+        for index, text in enumerate(after, start):
+            argument = arguments[index] if index < len(arguments) else ()
+            if text.startswith("b"):
+                argument = tuple(decode_escapes(p) if isinstance(p, str) else p for p in argument)
+            pieces += [*argument, text[1:].replace("\0", "%")]  # type: ignore[list-item]
+    return tuple(pieces)
+
+
+def words_in(content: Content, scene: Scene) -> list[Word]:
+    """Return the arguments that xargs would make of its input."""
+    return [literal(text) for text in scene.data(content).split()[:_MAX_ARGUMENTS]]

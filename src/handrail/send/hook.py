@@ -1,0 +1,43 @@
+"""The PreToolUse hook. With no config it looks for one file and stops."""
+
+from __future__ import annotations
+
+from handrail.host import facts
+from handrail.send.discovery import config_entered, find_config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.host.event import Event
+    from handrail.host.reply import Reply
+
+
+def handle(event: Event) -> Reply | None:
+    config = _config_for(event) if event.name in ("", facts.PRE_TOOL_USE) else None
+    if config is None:
+        return None
+    from handrail.send.guard import guard
+
+    return guard(event, config)
+
+
+def fail_closed(event: Event, cause: str) -> Reply | None:
+    config = _config_for(event)
+    if config is None:
+        return None
+    from handrail.send.guard import refuse_unjudged
+
+    return refuse_unjudged(cause, config)
+
+
+def _config_for(event: Event) -> str | None:
+    """Return a config that may have a say in this call."""
+    config = find_config(event.cwd)
+    if config is None and event.command:
+        return config_entered(event.command, event.cwd)
+    if config is None and event.is_file_change:
+        from handrail.host.changes import file_changes
+        from handrail.send.discovery import configs_over
+
+        paths = (path for each in file_changes(event) for path in (each.path, each.moved_from))
+        return next((found for path in paths if path for found in configs_over(path)), None)
+    return config

@@ -1,0 +1,53 @@
+"""The files that an agent may not change once a project has opted in."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.send.discovery import CONFIG_NAME, configs_over, find_config, real_path
+from handrail.send.policy import Policy, lies_in, load_policy, same_place
+from handrail.send.verdict import PROTECTED, Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from handrail.host.changes import FileChange
+
+
+def judge_changes(changes: Iterable[FileChange], directory: str) -> Refusal | None:
+    """Judge a file tool's call, or a patch, made in `directory`."""
+    paths = [path for change in changes for path in (change.moved_from, change.path) if path]
+    return judge_paths(paths, directory)
+
+
+def judge_paths(paths: Iterable[str], directory: str, *, folders: bool = False) -> Refusal | None:
+    """Judge a change to `paths`. With `folders`, everything below them goes too."""
+    # A sender may lie outside its config's folder, so the config of `directory` counts as well.
+    own = find_config(directory)
+    policies: dict[str, Policy] = {}
+    for path in paths:
+        above = configs_over(path)
+        for config in filter(None, [*above, own]):
+            policy = policies.get(config) or policies.setdefault(config, load_policy(config))
+            # With no config above it, a new one is the first, which anyone may write.
+            target = path if above and _is_config(path) else _guarded(path, policy, folders)
+            if target is not None:
+                return Refusal(PROTECTED, policy.show(target), config=config)
+    return None
+
+
+def _guarded(path: str, policy: Policy, folders: bool) -> str | None:
+    files = [policy.path, policy.sender] if policy.sender else [policy.path]
+    if folders and lies_in(real_path(path), real_path(policy.root)):
+        files.append(os.path.join(path, CONFIG_NAME))
+    covers, real = lies_in if folders else same_place, real_path(path)
+    return next((f for f in files if os.path.lexists(f) and covers(real_path(f), real)), None)
+
+
+def _is_config(path: str) -> bool:
+    folder, name = os.path.split(path)
+    if CONFIG_NAME in (name, os.path.basename(real_path(path))):
+        return True
+    ignores_case = folder.swapcase() != folder and same_place(folder, folder.swapcase())
+    return ignores_case and name.lower() == CONFIG_NAME

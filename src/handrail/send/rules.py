@@ -1,0 +1,126 @@
+"""The tripwire's rules: the reasons to refuse a call, and what is wrong with a project."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from handrail.send.discovery import CONFIG_NAME
+from handrail.send.messages import chain_text
+from handrail.send.proposal import unlisted_routes
+from handrail.send.scan import MODULE, Survey
+from handrail.send.verdict import FAILURE, MAIL_TOOL, PROTECTED, SEND, Refusal
+from handrail.system.record import Record
+from handrail.validation.config import CONFIG_RULE
+from handrail.validation.finding import ERROR, WARN, Finding
+from handrail.validation.rule import Registry, Rule
+
+
+class Subject(Record):
+    """A judged call, a scanned project, or both."""
+
+    refusal: Refusal | None = None
+    survey: Survey | None = None
+    sender_exists: bool = True
+
+
+def _refusal_rule(rule_id: str, **page: str) -> Rule[Subject]:
+    def check(subject: Subject) -> Iterator[Finding]:
+        if subject.refusal is not None and subject.refusal.rule == rule_id:
+            yield Finding(rule_id, ERROR, chain_text(subject.refusal))
+
+    texts = (page[key] for key in ("summary", "why", "fix", "failing", "passing"))
+    summary, why, fix, failing, passing = texts
+    return Rule(rule_id, ERROR, summary, why, fix, failing, passing, check)
+
+
+def _check_config(subject: Subject) -> Iterator[Finding]:
+    policy = subject.survey.policy if subject.survey else None
+    if policy is None:
+        return
+    yield from policy.problems
+    if policy.sender is not None and not subject.sender_exists:
+        yield CONFIG.finding(
+            f"the approved sender {policy.show(policy.sender)} does not exist, so any new file "
+            "there would be approved",
+            policy.path,
+            severity=WARN,
+        )
+
+
+def _check_mail_paths(subject: Subject) -> Iterator[Finding]:
+    survey = subject.survey
+    if survey is None:
+        return
+    if survey.policy is None:
+        # Of the modules, only those that send by themselves: their importers can be hundreds.
+        paths = [path for path in survey.paths if path.kind != MODULE or path.line]
+        advice = f"there is no {CONFIG_NAME}"
+    else:
+        paths = [path for path in unlisted_routes(survey) if path.route and path.route.glob]
+        advice = '"send_urls" does not list it'
+    for path in paths:
+        message = f"the {path.kind} {path.name} can send mail ({path.mailer}), and {advice}"
+        file = os.path.join(survey.directory, path.file)
+        yield UNGUARDED.finding(message, file, path.line, kind=path.kind, mailer=path.mailer)
+
+
+CONFIG = Rule(
+    CONFIG_RULE,
+    ERROR,
+    f"{CONFIG_NAME} is valid and its sender exists.",
+    "An invalid config approves nothing, so even the approved sender is refused.",
+    "Correct the fault that the message names. Only the user can change this file.",
+    '{"sender": "tools/outbound_mail.py",}',
+    '{"sender": "tools/outbound_mail.py"}',
+    _check_config,
+)
+UNGUARDED = Rule(
+    "unguarded-mail-path",
+    WARN,
+    "The tripwire would see every script, task and route that can send mail.",
+    "An agent that tries out a script or a route sends real mail to real people.",
+    'Run "send-chokepoint scan", and save the config that it proposes.',
+    'app/api/invite/route.ts sends, and the config is {"sender": null}',
+    'app/api/invite/route.ts sends, and the config has "send_urls": ["*/api/invite"]',
+    _check_mail_paths,
+)
+REGISTRY = Registry(
+    "send-chokepoint",
+    (
+        _refusal_rule(
+            SEND,
+            summary="A command sends mail only through the approved sender.",
+            why="Mail cannot be taken back, and only the approved sender checks who gets it.",
+            fix="Use the approved sender. The user can exempt a file that is harmless.",
+            failing="echo done | mail -s Report team@example.com",
+            passing="grep -rn sendmail scripts/",
+        ),
+        _refusal_rule(
+            MAIL_TOOL,
+            summary="No MCP tool sends, answers or forwards mail.",
+            why="A mail tool goes round the approved sender.",
+            fix='Save a draft instead. The user can list the tool in "allow_tools".',
+            failing="mcp__gmail__send_email",
+            passing="mcp__gmail__create_draft",
+        ),
+        _refusal_rule(
+            PROTECTED,
+            summary="The agent changes neither the config nor the approved sender.",
+            why="Whoever can change either of them can send anything.",
+            fix="Tell the user what should change.",
+            failing=f"rm {CONFIG_NAME}",
+            passing=f"cat {CONFIG_NAME}",
+        ),
+        _refusal_rule(
+            FAILURE,
+            summary="A command can be judged within the limits.",
+            why="A command that nobody has read may send, so the tripwire fails closed.",
+            fix="Remove the cause that the message names, or ask the user to exempt the file.",
+            failing="env env env env env env env env env ls",
+            passing="env ls",
+        ),
+        CONFIG,
+        UNGUARDED,
+    ),
+)

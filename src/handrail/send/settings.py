@@ -1,0 +1,42 @@
+"""The keys of `.send-chokepoint.json`. No other file can switch the tripwire or loosen it."""
+
+from __future__ import annotations
+
+from handrail.send.discovery import CONFIG_NAME
+from handrail.validation.settings import TEXT, TEXT_LIST, Key, Section, optional
+
+SECTION = Section(
+    "send-chokepoint",
+    (
+        Key(
+            "sender",
+            optional(TEXT),
+            None,
+            "The one file that may send mail. Required; null approves nothing.",
+        ),
+        Key("exempt", TEXT_LIST, (), "Files and folders that may be run or imported unjudged."),
+        Key(
+            "providers",
+            TEXT_LIST,
+            (),
+            "More mail hosts. A POST or PUT to one is a send when its path has a segment "
+            "send, mail, email, emails or messages.",
+        ),
+        Key(
+            "send_urls",
+            TEXT_LIST,
+            (),
+            "Globs over host/path for the project's own routes that trigger mail. "
+            "Any method is refused.",
+        ),
+        Key(
+            "send_commands",
+            TEXT_LIST,
+            (),
+            "Word sequences that trigger mail, such as manage.py send_newsletter.",
+        ),
+        Key("allow_tools", TEXT_LIST, (), "Exact names of MCP tools that count as approved."),
+    ),
+    own_file=CONFIG_NAME,
+    layered=False,
+)
