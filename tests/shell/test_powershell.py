@@ -26,6 +26,9 @@ def commands(text):
         ('a @"\n$(b)\n"@', "b a"),
         ("& 'a b.ps1'; & { c }; . .\\d.ps1; .\\e.ps1", "a b.ps1 c . e.ps1"),
         ("return a", "a"),
+        ("if (a($x)) { b(1) }", "a b"),
+        ("$x, $y, $z = a; $x = $y = b; $x.Items[0] = c", "a b c"),
+        ("foreach ($x in a in) { b in c }", "a b"),
         ("\ufeffa\r\nb", "a b"),
         # What only looks like a command.
         ("a 'b; c' \"d | e\" ‘f; g’", "a"),

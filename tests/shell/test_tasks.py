@@ -176,6 +176,7 @@ def test_make_would_run_the_same_lines(project, goal):
         ("make -Csub", "a:\n\t$(Q)$(MAKE) $(shell date) $(UNSET)", ["make $(date) ${UNSET}"]),
         ("make -Csub", "a: b\n\tA\nb: a\n\tB", ["B", "A"]),
         ("make -Csub", "X = $(X)\na:\n\tA $(X)", ["A ${_}"]),
+        ("make -Csub", "X := $(shell id -u)\na: b$(X)\nb$(X):\n\tB $@", ["B b$(id -u)"]),
         ("make -Csub -n", "a:\n\tA", []),
         ("make -Csub --question", "a:\n\tA", []),
         ("make -Csub missing", "a:\n\tA", []),

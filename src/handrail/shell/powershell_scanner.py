@@ -12,7 +12,7 @@ from handrail.shell.model import (
     literal,
     word_of,
 )
-from handrail.shell.powershell_words import KEYWORDS, PowerShellWordReader, value_of
+from handrail.shell.powershell_words import PowerShellWordReader, value_of
 from handrail.shell.tokens import Simple
 
 TYPE_CHECKING = False
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 _OPERATORS = frozenset(("&&", "||", "|", ";", "\n"))
 _REDIRECTS = frozenset(f + sign for f in ("", *"123456*") for sign in (">", ">>", ">&"))
+_KEYWORDS = frozenset(
+    "begin break catch class continue default do else elseif end enum filter finally for foreach "
+    "function if param process switch trap try until using while".split()
+)
 _PREFIXES = frozenset(("return", "throw", "exit"))
 
 
@@ -61,21 +65,22 @@ class PowerShellScanner(PowerShellWordReader):
         self.substitutions = simple.substitutions
         words, name, is_call = simple.words, None, False
         while (character := self._skip_blanks()) not in ";|)}\n" and self.peek(2) != "&&":
-            assignable = name is None and not is_call and len(words) <= 2
-            assignable &= is_table or not words or not _is_bare(words[0])
+            assignable = not is_call and (not words or not _is_bare(words[0]))
+            assignable |= is_table and name is None
             if self.take("&"):
                 is_call |= not words and self._skip_blanks() != "{"
             elif operator := self.longest(_REDIRECTS):
                 simple.redirects.append((yield from self._read_redirect(operator)))
             elif character == "=" and assignable and words:
                 self.position += 1
-                name = _assigned_name(words[-1], is_table)
+                name = _assigned_name(words, is_table and name is None)
                 words.clear()
                 self._skip_line_end()
             else:
                 word = yield from self.read_word(assignable)
-                if words or word.value.lower() not in _PREFIXES:
-                    words.append(word)
+                words.append(word)
+                if _is_prefix(words, assignable):
+                    words.clear()
                 if _carries_on(word):
                     self._skip_line_end()
                 elif _is_clause(words) and self._at_end_of_clause():
@@ -119,11 +124,11 @@ def _is_bare(word: Word) -> bool:
     """Say whether a statement that starts with this word is a command, not an expression."""
     if not word.parts or word.parts[0].quoted:
         return False
-    return word.value[0] not in "[-+!,=@" and not word.value.replace(".", "").isdigit()
+    return word.value[0] not in "[-+!,=@" and not word.value.rstrip(",").replace(".", "").isdigit()
 
 
 def _is_clause(words: list[Word]) -> bool:
-    return bool(words) and words[0].value.lower() in KEYWORDS
+    return bool(words) and words[0].value.lower() in _KEYWORDS
 
 
 def _carries_on(word: Word) -> bool:
@@ -131,8 +136,15 @@ def _carries_on(word: Word) -> bool:
     return (word.value == "+" or word.value.endswith(",")) and not word.parts[-1].quoted
 
 
-def _assigned_name(target: Word, is_table: bool) -> str:
+def _is_prefix(words: list[Word], is_expression: bool) -> bool:
+    """Say whether a command may follow these words, as it may `return` and `$item in`."""
+    last = words[-1].value.lower()
+    return last in _PREFIXES if len(words) == 1 else is_expression and last == "in"
+
+
+def _assigned_name(targets: list[Word], is_key: bool) -> str:
     """Return a variable's name, or a table's key as the parameter that it would be splatted to."""
-    if is_table:
-        return "-" + target.value
-    return target.parts[-1].name if target.parts else ""
+    if is_key:
+        return "-" + targets[-1].value
+    is_single = not any(target.value.endswith(",") for target in targets)
+    return targets[-1].parts[-1].name if is_single and targets[-1].parts else ""

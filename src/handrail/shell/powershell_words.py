@@ -25,11 +25,6 @@ _STOPS = _WORD_ENDS | frozenset("`'\"$@({=")
 _QUOTED_STOPS = frozenset('`"$\n')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 _STRAIGHT_QUOTES = (("\u2018", "'"), ("\u2019", "'"), ("\u201c", '"'), ("\u201d", '"'))
-KEYWORDS = {
-    *("begin", "catch", "class", "do", "else", "elseif", "end", "enum", "filter", "finally", "for"),
-    *("foreach", "function", "if", "param", "process", "switch", "trap", "try", "until", "using"),
-    "while",
-}
 _MAX_INLINED = 8
 
 
@@ -55,7 +50,7 @@ class PowerShellWordReader(Cursor):
                 return word_of(parts)
             if parts and (character == "{" or (character == "=" and ends_at_equals)):
                 return word_of(parts)
-            if character == "(" and len(parts) == 1 and plain.lower() in KEYWORDS:
+            if character == "(" and len(parts) == 1 and plain[:1].isalpha():
                 return word_of(parts)
             parts += yield from self._read_special(character, pair)
 

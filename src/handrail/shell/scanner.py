@@ -8,21 +8,20 @@ becomes a `{ }` group of its branches. A line break that ends a command becomes 
 from __future__ import annotations
 
 from handrail.shell import nesting
-from handrail.shell.cursor import LINE_END, tidy
+from handrail.shell.cursor import tidy
 from handrail.shell.model import (
     DECLARATIONS,
     LITERAL,
     VARIABLE,
     Assignment,
     Part,
-    Redirect,
     Word,
     is_name,
-    literal,
     word_of,
 )
+from handrail.shell.redirects import NO_WORD, RedirectReader
 from handrail.shell.tokens import CLOSERS, DIVIDERS, OPENERS, FunctionName, Simple
-from handrail.shell.words import WORD_ENDS, WordReader
+from handrail.shell.words import WORD_ENDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,9 +29,7 @@ if TYPE_CHECKING:
     from handrail.shell.tokens import Token
 
 _OPERATORS = frozenset((";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n"))
-_REDIRECTS = frozenset(("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"))
 _PLAIN_KEYWORDS = frozenset((*OPENERS, *CLOSERS, *DIVIDERS))
-_NO_WORD = Word("", ())
 _ALL_ARGUMENTS = word_of([Part(VARIABLE, "$@", True, "@")])
 
 
@@ -42,17 +39,16 @@ def scan(text: str) -> tuple[list[Token], str]:
     return nesting.run(scanner.read_list(False)), scanner.problem
 
 
-class _Scanner(WordReader):
+class _Scanner(RedirectReader):
     def __init__(self, text: str, line: int = 1, depth: int = 0) -> None:
         super().__init__(text, line, depth)
-        self._heredocs: list[tuple[Simple, int, bool]] = []  # Command, redirect, strips tabs.
         self._tokens: list[Token] = []
         self._open: list[str] = []  # Each unclosed `(` and `case`.
 
     def read_list(self, in_parentheses: bool) -> Nested[list[Token]]:
-        outer = self._tokens, self._open, self._heredocs
-        self._tokens, self._open, self._heredocs = [], [], []
-        while self._skip_blanks() and not (in_parentheses and self.peek() == ")" and self._flat()):
+        outer = self._tokens, self._open, self.heredocs
+        self._tokens, self._open, self.heredocs = [], [], []
+        while self.skip_blanks() and not (in_parentheses and self.peek() == ")" and self._flat()):
             if operator := self._take_operator():
                 yield from self._after_operator(operator)
             elif not (yield from self._read_construct()):
@@ -60,25 +56,17 @@ class _Scanner(WordReader):
         if in_parentheses and not self.take(")"):
             self.complain("a closing ) is missing")
         tokens = self._tokens
-        outer[2].extend(self._heredocs)
-        self._tokens, self._open, self._heredocs = outer
+        outer[2].extend(self.heredocs)
+        self._tokens, self._open, self.heredocs = outer
         return tokens
 
     def _flat(self) -> bool:
         return not self._open or self._open[-1] != "("
 
-    def _skip_blanks(self) -> str:
-        """Move past blanks, continuations and a comment, and return the next character."""
-        while (character := self.peek()) in (" ", "\t") or self.peek(2) == "\\\n":
-            self.position += 2 if character == "\\" else 1
-        if character == "#":
-            self.take_until(LINE_END)
-        return self.peek()
-
     def _skip_lines(self) -> Nested[None]:
-        while self._skip_blanks() == "\n":
+        while self.skip_blanks() == "\n":
             self.position += 1
-            yield from self._read_heredocs()
+            yield from self.read_heredocs()
 
     def _take_operator(self) -> str:
         operator = "" if self.peek(2) == "&>" else self.longest(_OPERATORS)
@@ -90,12 +78,6 @@ class _Scanner(WordReader):
         word = self.take_until(WORD_ENDS)
         self.position = start
         return word
-
-    def _at_word(self) -> bool:
-        character = self._skip_blanks()
-        if self.peek(2) in ("<(", ">("):
-            return self.may_descend()
-        return bool(character) and character not in WORD_ENDS
 
     def _begin(self) -> Simple:
         simple = Simple(self.line())
@@ -110,7 +92,7 @@ class _Scanner(WordReader):
     def _after_operator(self, operator: str) -> Nested[None]:
         if operator == "\n":
             self._end_statement()
-            yield from self._read_heredocs()
+            yield from self.read_heredocs()
         elif operator in (";;", ";&", ";;&") and self._open[-1:] == ["case"]:
             self._end_statement()
             yield from self._read_patterns()
@@ -137,7 +119,7 @@ class _Scanner(WordReader):
             yield from self._read_case_head()
         elif keyword == "[[":
             yield from self._read_condition()
-        elif keyword == "function" and self._at_word():
+        elif keyword == "function" and self.at_word():
             self._tokens.append(FunctionName(self.take_until(WORD_ENDS)))
             self._take_empty_parentheses()
         elif not self._skip_prefix(keyword):
@@ -155,20 +137,20 @@ class _Scanner(WordReader):
         self._tokens.append(keyword)
 
     def _skip_prefix(self, keyword: str) -> bool:
-        if keyword not in ("!", "time", "coproc") or self._skip_blanks() in ("", "\n", ";"):
+        if keyword not in ("!", "time", "coproc") or self.skip_blanks() in ("", "\n", ";"):
             return False
         following, start = self._peek_bare_word(), self.position
         if keyword == "time" and following.startswith("-"):
             return following == "-p" and self.take(following)  # Others belong to GNU time.
         if keyword == "coproc" and is_name(following) and following not in OPENERS:
             self.position += len(following)
-            if self._skip_blanks() != "(" and self._peek_bare_word() not in OPENERS:
+            if self.skip_blanks() != "(" and self._peek_bare_word() not in OPENERS:
                 self.position = start
         return True
 
     def _take_empty_parentheses(self) -> bool:
         start = self.position
-        if self._skip_blanks() and self.take("(") and self._skip_blanks() and self.take(")"):
+        if self.skip_blanks() and self.take("(") and self.skip_blanks() and self.take(")"):
             return True
         self.position = start
         return False
@@ -177,16 +159,16 @@ class _Scanner(WordReader):
         simple = self._begin()
         self.position += 1
         yield self.read_until(")")
-        yield from self._read_redirects(simple)
+        yield from self.read_redirects(simple)
 
     def _read_condition(self) -> Nested[None]:
         simple = self._begin()
-        while self._skip_blanks():
-            if not self._at_word():
+        while self.skip_blanks():
+            if not self.at_word():
                 self.position += 1
             elif self._peek_closing_brackets():
                 self.position += 2
-                yield from self._read_redirects(simple)
+                yield from self.read_redirects(simple)
                 return
             elif (yield self.read_word()).value == "=~":
                 yield from self._skip_regular_expression()
@@ -196,7 +178,7 @@ class _Scanner(WordReader):
         return self.peek(2) == "]]" and self._peek_bare_word() == "]]"
 
     def _skip_regular_expression(self) -> Nested[None]:
-        self._skip_blanks()
+        self.skip_blanks()
         while (character := self.peek()) == "|" or character not in " \t\n;&<>)":
             if self.take("("):
                 yield self.read_until(")")
@@ -205,7 +187,7 @@ class _Scanner(WordReader):
 
     def _read_loop_head(self) -> Nested[None]:
         self._tokens.append("while")
-        if self._skip_blanks() == "(":
+        if self.skip_blanks() == "(":
             yield from self._read_arithmetic()
             return
         simple = self._begin()
@@ -214,15 +196,15 @@ class _Scanner(WordReader):
         yield from self._skip_lines()
         if self._peek_bare_word() == "in" and self.take("in"):
             items = []
-            while self._at_word():
+            while self.at_word():
                 items.append((yield self.read_word()))
-        simple.assignments.append(Assignment(name, _NO_WORD, items=tuple(items), loop=True))
+        simple.assignments.append(Assignment(name, NO_WORD, items=tuple(items), loop=True))
 
     def _read_case_head(self) -> Nested[None]:
         self._tokens.append("{")
         self._open.append("case")
         self._begin()
-        self._skip_blanks()
+        self.skip_blanks()
         yield self.read_word()
         yield from self._skip_lines()
         if not self.take("in"):
@@ -236,8 +218,8 @@ class _Scanner(WordReader):
             return
         self._begin()
         self.take("(")
-        while self._at_word() or self.take("|"):
-            self._skip_blanks()
+        while self.at_word() or self.take("|"):
+            self.skip_blanks()
             yield self.read_word()
         if not self.take(")"):
             self.complain("a case pattern has no )")
@@ -246,8 +228,8 @@ class _Scanner(WordReader):
     def _read_simple(self) -> Nested[None]:
         simple = self._begin()
         while True:
-            yield from self._read_redirects(simple)
-            if not self._at_word():
+            yield from self.read_redirects(simple)
+            if not self.at_word():
                 break
             word = yield self.read_word()
             assignment = _assignment_in(word)
@@ -265,65 +247,12 @@ class _Scanner(WordReader):
     def _read_array(self) -> Nested[tuple[Word, ...]]:
         items = []
         yield from self._skip_lines()
-        while self._at_word():
+        while self.at_word():
             items.append((yield self.read_word()))
             yield from self._skip_lines()
         if not self.take(")"):
             self.complain("an array has no closing )")
         return tuple(items)
-
-    def _read_redirects(self, simple: Simple) -> Nested[None]:
-        while (first := self._skip_blanks()) and first in "<>&{0123456789":
-            start = self.position
-            descriptor = self.take_until(WORD_ENDS)
-            operator = self.longest(_REDIRECTS)
-            is_process = self.peek(2) in ("<(", ">(") and self.may_descend()
-            if not operator or is_process or not _is_descriptor(descriptor, operator):
-                self.position = start
-                return
-            self.position += len(operator)
-            if not self._at_word():
-                self.complain(f"{operator} has nothing after it")
-                continue
-            target = yield self.read_word()
-            if operator in ("<<", "<<-"):
-                self._heredocs.append((simple, len(simple.redirects), operator == "<<-"))
-            body = {"<<<": target, "<<": _NO_WORD, "<<-": _NO_WORD}.get(operator)
-            simple.redirects.append(Redirect(operator.rstrip("-"), target, descriptor, body))
-
-    def _read_heredocs(self) -> Nested[None]:
-        waiting, self._heredocs = self._heredocs, []
-        for simple, index, strips_tabs in waiting:
-            redirect, line = simple.redirects[index], self.line()
-            text = self._take_heredoc(redirect.target.value, strips_tabs)
-            body = literal(text)
-            if not any(part.quoted for part in redirect.target.parts) and self.may_descend():
-                # Each level of heredoc reads its text again, so it doubles the depth.
-                inner = _Scanner(text, line, self.depth * 2 + 1)
-                inner.substitutions = simple.substitutions
-                body = word_of((yield inner.read_quoted("")))
-                self.complain(inner.problem)
-            simple.redirects[index] = redirect.replace(body=body)
-
-    def _take_heredoc(self, delimiter: str, strips_tabs: bool) -> str:
-        text, lines = self.text, []
-        while self.position < len(text):
-            end = text.find("\n", self.position) + 1 or len(text)
-            line = text[self.position : end]
-            line = line.lstrip("\t") if strips_tabs else line
-            if self.depth and line.startswith(delimiter + ")"):  # Bash accepts `EOF)` too.
-                self.position = end - len(line) + len(delimiter)
-                break
-            self.position = end
-            if line.removesuffix("\n") == delimiter:
-                break
-            lines.append(line)
-        return "".join(lines)
-
-
-def _is_descriptor(text: str, operator: str) -> bool:
-    named = text[:1] + text[-1:] == "{}" and is_name(text[1:-1])
-    return not text or (operator[0] != "&" and (named or text.isdigit()))
 
 
 def _assignment_in(word: Word) -> Assignment | None:

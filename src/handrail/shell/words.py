@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.shell.cursor import Cursor
+from handrail.shell.cursor import LINE_END, Cursor
 from handrail.shell.model import ARITHMETIC, COMMAND, LITERAL, PROCESS, VARIABLE, Part, word_of
 
 TYPE_CHECKING = False
@@ -28,6 +28,20 @@ class WordReader(Cursor):
     def read_list(self, in_parentheses: bool) -> Nested[list[Token]]:
         """Read commands up to the end of the text, or past the closing parenthesis."""
         raise NotImplementedError
+
+    def skip_blanks(self) -> str:
+        """Move past blanks, continuations and a comment, and return the next character."""
+        while (character := self.peek()) in (" ", "\t") or self.peek(2) == "\\\n":
+            self.position += 2 if character == "\\" else 1
+        if character == "#":
+            self.take_until(LINE_END)
+        return self.peek()
+
+    def at_word(self) -> bool:
+        character = self.skip_blanks()
+        if self.peek(2) in ("<(", ">("):
+            return self.may_descend()
+        return bool(character) and character not in WORD_ENDS
 
     def read_word(self) -> Nested[Word]:
         parts: list[Part] = []

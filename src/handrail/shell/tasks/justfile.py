@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import os
-import re
 
 from handrail.shell import nesting
 from handrail.shell.cursor import tidy
-from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, UNKNOWN, Step, TaskFile
+from handrail.shell.tasks.just_expressions import TOKEN, Evaluator, term, up_to_closer
+from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
 
     from handrail.shell.nesting import Nested
     from handrail.shell.tasks.request import TaskRequest
     from handrail.shell.tasks.task_file import Reader
 
 FILE_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
-_TOKEN = re.compile(r"""#.*|"(?:[^"\\]|\\.)*"?|'[^']*'?|`[^`]*`?|[\w-]+|:=|::|&&|\S""")
 _BLOCK_QUOTES = ("'''", '"""', "```")
-_HERE = frozenset(("justfile_directory", "justfile_dir", "source_directory", "source_dir"))
-_MAX_VALUE = 1 << 14
 
 
 class _Recipe(Record):
@@ -38,6 +35,7 @@ class Justfile(TaskFile):
         super().__init__(path)
         self._directory = directory
         self._read = read
+        self._evaluator = Evaluator(os.path.dirname(path))
         self._recipes: dict[str, _Recipe] = {}
         self._aliases: dict[str, str] = {}
         self._modules: dict[str, list[str]] = {}  # Each module's possible files.
@@ -56,7 +54,9 @@ class Justfile(TaskFile):
         values = dict(request.variables)
         for _ in range(2):  # A variable may use one that is set further down.
             for name, expression in self._expressions.items():
-                values[name] = request.variables.get(name, self._evaluate(expression, values))
+                values[name] = request.variables.get(
+                    name, self._evaluator.evaluate(expression, values)
+                )
         marked = [name for name, each in self._recipes.items() if "default" in each.attributes]
         own = [name for name, each in self._recipes.items() if each.file == self.path]
         words = list(request.names) or (marked or own)[:1]
@@ -96,20 +96,22 @@ class Justfile(TaskFile):
         recipe, own = self._recipes[name], dict(values)
         for index, (parameter, default, is_variadic) in enumerate(_parameters(recipe.parameters)):
             given = arguments[index:] if is_variadic else arguments[index : index + 1]
-            own[parameter] = " ".join(given) if given else self._evaluate(default, own)
+            own[parameter] = " ".join(given) if given else self._evaluator.evaluate(default, own)
         pending = self._body(name, recipe, own)
         for dependency, *tokens in [] if alone else _dependencies(recipe.dependencies):
             if dependency == "&&":
                 steps += pending
                 pending = []
-            given = [self._evaluate([token], own) for token in tokens]
+            given = [self._evaluator.evaluate([token], own) for token in tokens]
             yield self._run(dependency, given, values, seen, steps)
         steps += pending
 
     def _body(self, name: str, recipe: _Recipe, values: dict[str, str]) -> list[Step]:
         folder = _attribute(recipe, "working-directory") or values.get("set working-directory", "")
         directory = os.path.normpath(os.path.join(self._directory, folder))
-        lines = [(number, self._interpolate(line, values)) for number, line in recipe.body]
+        lines = [
+            (number, self._evaluator.interpolate(line, values)) for number, line in recipe.body
+        ]
         if not lines:
             return []
         start, first = lines[0]
@@ -124,37 +126,6 @@ class Justfile(TaskFile):
             elif line.strip():
                 steps.append(Step(name, recipe.file, number, directory, line.lstrip("@- \t")))
         return steps
-
-    def _interpolate(self, line: str, values: dict[str, str]) -> str:
-        first, *rest = line.replace("{{{{", "\0").split("{{")
-        pieces = [first]
-        for piece in rest:
-            expression, _, after = piece.partition("}}")
-            pieces += [self._evaluate(_TOKEN.findall(expression), values), after]
-        return "".join(pieces).replace("\0", "{{")
-
-    def _evaluate(self, tokens: Sequence[str], values: dict[str, str]) -> str:
-        """Work out strings, variables, `+`, `/`, and the few functions that name paths."""
-        pieces = []
-        remaining = iter(enumerate(tokens))
-        for index, token in remaining:
-            if token == "if":
-                return UNKNOWN
-            if token[0].isalpha() and tokens[index + 1 : index + 2] == ["("]:
-                inside = [_term(each, values) for each in _up_to_closer(remaining) if each != ","]
-                pieces.append(self._call(token, inside[1:]))
-            elif token not in "+()":
-                pieces.append(token if token == "/" else _term(token, values))
-        return "".join(pieces)[:_MAX_VALUE]
-
-    def _call(self, function: str, arguments: list[str]) -> str:
-        if function in _HERE:
-            return os.path.dirname(self.path)
-        if function in ("env", "env_var_or_default") and len(arguments) == 2:
-            return arguments[1]
-        if function == "quote" and len(arguments) == 1:
-            return f'"{arguments[0]}"'
-        return "just" if function == "just_executable" else UNKNOWN
 
     def _parse(self, path: str, text: str) -> None:
         attributes: list[str] = []
@@ -205,7 +176,7 @@ def _items(text: str) -> list[tuple[list[str], list[tuple[int, str]]]]:
         if block:
             block = "" if block in line else block
         elif continued or line[:1].strip():
-            tokens = [token for token in _TOKEN.findall(line) if token[0] != "#"]
+            tokens = [token for token in TOKEN.findall(line) if token[0] != "#"]
             block = next((each for each in _BLOCK_QUOTES if tokens and line.count(each) == 1), "")
             if continued:
                 items[-1][0][-1:] = tokens
@@ -218,22 +189,6 @@ def _items(text: str) -> list[tuple[list[str], list[tuple[int, str]]]]:
     return items
 
 
-def _term(token: str, values: dict[str, str]) -> str:
-    if token[0] == "`":
-        return f"$({token.strip('`')})"
-    if token[0] == '"':
-        return token[1:-1].replace('\\"', '"')
-    return token[1:-1] if token[0] == "'" else values.get(token, UNKNOWN)
-
-
-def _up_to_closer(tokens: Iterator[tuple[int, str]], depth: int = 0) -> Iterator[str]:
-    for _, token in tokens:
-        depth += (token == "(") - (token == ")")
-        if not depth:
-            return
-        yield token
-
-
 def _parameters(tokens: list[str]) -> list[tuple[str, list[str], bool]]:
     """Return each parameter's name, its default, and whether it takes all that remain."""
     parameters: list[tuple[str, list[str], bool]] = []
@@ -244,7 +199,7 @@ def _parameters(tokens: list[str]) -> list[tuple[str, list[str], bool]]:
         if token == "=":
             continue
         if token == "(":
-            default += [token, *_up_to_closer(remaining, 1), ")"]
+            default += [token, *up_to_closer(remaining, 1), ")"]
         elif tokens[index - 1] == "=":
             default.append(token)
         elif token in "*+$":
@@ -258,7 +213,7 @@ def _parameters(tokens: list[str]) -> list[tuple[str, list[str], bool]]:
 def _dependencies(tokens: list[str]) -> Iterator[list[str]]:
     remaining = iter(enumerate(tokens))
     for _, token in remaining:
-        yield (list(_up_to_closer(remaining, 1)) or [""]) if token == "(" else [token]
+        yield (list(up_to_closer(remaining, 1)) or [""]) if token == "(" else [token]
 
 
 def _attribute(recipe: _Recipe, name: str) -> str:
@@ -266,4 +221,4 @@ def _attribute(recipe: _Recipe, name: str) -> str:
     tokens = recipe.attributes
     following = tokens[tokens.index(name) + 1 :] if name in tokens else []
     own = following[: following.index("]")] if "]" in following else following
-    return " ".join(_term(token, {}) for token in own if token[0] in "'\"")
+    return " ".join(term(token, {}) for token in own if token[0] in "'\"")

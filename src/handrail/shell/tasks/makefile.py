@@ -7,7 +7,12 @@ import os
 from handrail.shell import nesting
 from handrail.shell.cursor import tidy
 from handrail.shell.pathnames import matching_paths
-from handrail.shell.tasks.make_variables import expand, find_outside_references, stem_of
+from handrail.shell.tasks.make_variables import (
+    expand,
+    expand_recipe,
+    find_outside_references,
+    stem_of,
+)
 from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
 from handrail.system.record import Record
 
@@ -51,6 +56,9 @@ class Makefile(TaskFile):
 
     @property
     def names(self) -> list[str]:
+        return [name for name in self._goals() if "$" not in name]
+
+    def _goals(self) -> list[str]:
         return [name for name in self._rules if "%" not in name and not _is_special(name)]
 
     def defines(self, name: str) -> bool | None:
@@ -61,7 +69,7 @@ class Makefile(TaskFile):
 
     def steps(self, request: TaskRequest) -> list[Step]:
         default = self._expand(self._variables.get(".DEFAULT_GOAL", "")).split()
-        first = [name for name in self.names if name[0] != "." or "/" in name][:1]
+        first = [name for name in self._goals() if name[0] != "." or "/" in name][:1]
         steps: list[Step] = []
         seen: set[str] = set()
         for name in request.names or default or first:
@@ -85,7 +93,8 @@ class Makefile(TaskFile):
         for rule in rules:
             automatic = {"@": name, "<": "".join(rule.prerequisites[:1]), "*": rule.stem}
             automatic.update(dict.fromkeys("^+?", " ".join(prerequisites)))
-            steps += self._recipe(name, rule, {**variables, **automatic}) if rule.recipe else []
+            escaped = {sign: value.replace("$", "$$") for sign, value in automatic.items()}
+            steps += self._recipe(name, rule, {**variables, **escaped}) if rule.recipe else []
 
     def _pattern_rules(self, name: str, match_anything: bool) -> list[_Rule]:
         matches = [
@@ -101,7 +110,7 @@ class Makefile(TaskFile):
         lines = [
             (number, _without_prefixes(line))
             for number, written in rule.recipe
-            for _, line in _logical_lines(expand(written, variables))
+            for _, line in _logical_lines(expand_recipe(written, variables))
         ]
         if ".ONESHELL" in self._rules and lines:
             lines = [(lines[0][0], "\n".join(line for _, line in lines if line))]

@@ -1,6 +1,5 @@
 """The command lines of npm, pnpm, yarn, bun, make and just."""
 
-# ruff: noqa: SIM905
 from __future__ import annotations
 
 import os
