@@ -1,0 +1,91 @@
+"""G8: each working folder has a README that lists what is in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from handrail.gate.checks.declare import Check
+from handrail.gate.standard import SKIPPED_FOLDERS
+from handrail.gate.subject.links import without_fences
+from handrail.gate.subject.plugin import Plugin
+from handrail.gate.subject.tree import FOLDER, Tree, join, leaf
+from handrail.gate.values import is_text, quote
+from handrail.validation import frontmatter
+from handrail.validation.finding import ERROR, Finding
+from handrail.validation.rule import HOUSE, Rule
+
+_FOLDERS = (
+    *("scripts", "scripts/checks", "scripts/generators", "scripts/lib", "templates", "evals"),
+    *(".github/workflows", "site/scripts", "hooks"),
+)
+_IGNORED = SKIPPED_FOLDERS | {
+    *("README.md", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", ".gitkeep", ".DS_Store")
+}
+_HEADING = re.compile(
+    r"(#{1,6})\s+((inventory|contents|repository\s+(map|structure))\b)?", re.IGNORECASE | re.ASCII
+)
+_ITEM = re.compile(r"\s*[-*]\s[^`]*`([^`]+)`")
+
+
+def check(plugin: Plugin) -> Iterator[Finding]:
+    tree = plugin.tree
+    folders = [folder for folder in _FOLDERS if tree.kind(folder) == FOLDER]
+    for folder in (*folders, *tree.folders("skills"), *tree.folders("docs")):
+        if leaf(folder) not in _IGNORED and folder != "docs/internal":
+            yield from _check_folder(tree, folder, f"{folder}/README.md")
+
+
+def _check_folder(tree: Tree, folder: str, readme: str) -> Iterator[Finding]:
+    file = tree.text(readme)
+    if file.problem is not None:
+        message = f"the folder's README cannot be read: {file.problem}; write one with an inventory"
+        yield RULE.finding(message, readme, until=None if file.missing else "0.17")
+        return
+    if not is_text(frontmatter.parse(file.text).data.get("title")):
+        yield RULE.finding('the README has no "title" in its frontmatter; add one', readme)
+    listed = _inventory(file.text)
+    if listed is None:
+        yield RULE.finding('the README has no inventory; add a list under "## Inventory"', readme)
+    for name in tree.listing(folder):
+        if name not in _IGNORED and name not in (listed or ()):
+            yield RULE.finding(
+                f"{quote(name)} is not in the inventory; list it in backticks", readme
+            )
+    for name in listed or ():
+        if name not in _IGNORED and not tree.has(join(folder, name)):
+            yield RULE.finding(
+                f"the inventory lists {quote(name)}, which is gone; remove it", readme
+            )
+
+
+def _inventory(text: str) -> dict[str, None] | None:
+    """Return the names that the inventories list, in order. None if there is no inventory."""
+    names: dict[str, None] = {}
+    level, found = 0, False
+    for line in without_fences(text).split("\n"):
+        heading = _HEADING.match(line)
+        if heading and heading[2]:
+            level, found = len(heading[1]), True
+        elif heading and len(heading[1]) <= level:
+            level = 0
+        elif level and (item := _ITEM.match(line)):
+            names[item[1].strip().removesuffix("/")] = None
+    return names if found else None
+
+
+RULE: Check = Rule(
+    id="G8",
+    name="folder-readme",
+    severity=ERROR,
+    provenance=HOUSE,
+    since="0.10",
+    summary="Each skill, docs, script, hook, template, eval and workflow folder lists its "
+    "contents.",
+    why="A reader learns what each file is for without opening it.",
+    fix="Give the folder a README.md with a frontmatter title and an Inventory heading, and list "
+    "each child there in backticks.",
+    failing="# Scripts",
+    passing="---\ntitle: Scripts\n---\n## Inventory\n- `note.sh` records a write.",
+    check=check,
+)

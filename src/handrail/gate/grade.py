@@ -1,0 +1,68 @@
+"""One plugin's or skill's result."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from handrail.gate.standard import tier_of
+from handrail.gate.tiers import Claim, TierReport, climb
+from handrail.system.record import Record
+from handrail.validation.finding import ERROR, WARN, Finding
+from handrail.validation.resolver import Policy, parse_version
+
+
+class Grade(Record):
+    scope: str
+    root: str
+    findings: tuple[Finding, ...]
+    profile: str
+    mode: str
+    policy: Policy = Policy()
+    claim: Claim = Claim()
+    pin: Any = None  # As `library.json` writes it.
+    unscored: int = 0  # Descriptions that are not in English.
+
+    @cached_property
+    def live(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.live]
+
+    @cached_property
+    def tiers(self) -> TierReport:
+        return climb(self.claim, self.live)
+
+    @cached_property
+    def claimed(self) -> list[Finding]:
+        """The live findings at or below the declared tier. Only these can gate."""
+        return [finding for finding in self.live if self.claim.covers(tier_of(finding.rule))]
+
+    @property
+    def above_claim(self) -> list[Finding]:
+        return [finding for finding in self.live if not self.claim.covers(tier_of(finding.rule))]
+
+    @cached_property
+    def error_count(self) -> int:
+        return sum(finding.severity == ERROR for finding in self.claimed)
+
+    @property
+    def warn_count(self) -> int:
+        return sum(finding.severity == WARN for finding in self.live)
+
+    @property
+    def exit_code(self) -> int:
+        return int(self.error_count > 0)
+
+    @property
+    def debt(self) -> list[Finding]:
+        """The errors that only the Standard pin holds at a warning."""
+        return [finding for finding in self.live if falls_due(finding)]
+
+
+def falls_due(finding: Finding) -> str | None:
+    """Return the Standard version at which a capped finding becomes an error."""
+    causes = finding.resolution.ceiling if finding.resolution else ()
+    return max((due for _, due in causes), key=version_order, default=None)
+
+
+def version_order(version: str) -> tuple[int, int]:
+    return parse_version(version) or (0, 0)

@@ -1,0 +1,100 @@
+"""Running the checks on one plugin or skill, and resolving what they find."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+
+from handrail.gate.checks import general
+from handrail.gate.checks.bronze.description_score import count_unscored
+from handrail.gate.checks.bronze.frontmatter_valid import FORMAT
+from handrail.gate.grade import Grade
+from handrail.gate.options import Options
+from handrail.gate.registry import CHECKS
+from handrail.gate.settings import LIBRARY_PROFILE, PLAIN_PROFILE, PUBLISHED_VERDICT
+from handrail.gate.standard import CONFIG, LIBRARY, is_host_check, tier_of
+from handrail.gate.subject import scope
+from handrail.gate.subject.plugin import LoneSkill, Plugin
+from handrail.gate.tiers import Claim, read_claim
+from handrail.gate.values import as_map, as_text, quote
+from handrail.validation.finding import ERROR, OFF, WARN, Finding
+from handrail.validation.resolver import Policy, resolve
+from handrail.validation.rule import HOUSE
+
+_SKILL_CHECKS = ("U3", "U4", "U5", "U6", "U7", "H4")
+_PROFILES = {
+    PLAIN_PROFILE: {
+        **{rule.id: OFF for rule in CHECKS if rule.provenance == HOUSE},
+        **dict.fromkeys(("U4", f"U3/{FORMAT}", f"H4/{FORMAT}"), WARN),
+    }
+}
+
+
+def grade_plugin(plugin: Plugin, options: Options, only: Collection[str] | None = None) -> Grade:
+    """Grade with every check, or with those in `only`."""
+    is_skill = isinstance(plugin, LoneSkill)
+    wanted = _SKILL_CHECKS if is_skill else only
+    checks = CHECKS.where(
+        lambda rule: (
+            (wanted is None or rule.id in wanted)
+            and not (options.spine_only and is_host_check(rule.id))
+        )
+    )
+    default = LIBRARY_PROFILE if is_skill or plugin.tree.has(LIBRARY) else PLAIN_PROFILE
+    profile = options.profile or plugin.config["profile"] or default
+    mode = options.mode or plugin.config["mode"]
+    library = None if is_skill else plugin.library
+    pin, claim = as_map(library).get("standard"), read_claim(library)
+    rules = plugin.config["rules"]
+    policy = Policy(
+        _PROFILES.get(profile, {}),
+        {name: severity for name, severity in rules.items() if CHECKS.get(name)},
+        plugin.config["suppressions"],
+        _PROFILES.get(options.profile or default, {}) if mode == PUBLISHED_VERDICT else None,
+        None if options.strict else as_text(pin),
+    )
+    findings = _without_repeats(resolve(checks.run(plugin), CHECKS, policy), claim)
+    findings += resolve(_unread(plugin, findings, options), CHECKS, policy)
+    findings += [*general.CONFIGURATION.check(plugin), *_unknown_ids(rules)]
+    return Grade(
+        scope.COMPONENT if is_skill else scope.PLUGIN,
+        plugin.tree.root,
+        tuple(findings),
+        profile,
+        mode,
+        policy,
+        claim,
+        pin,
+        count_unscored(plugin),
+    )
+
+
+def _without_repeats(findings: list[Finding], claim: Claim) -> list[Finding]:
+    """Drop each host finding whose fault the spine reports too, unless the gate would then pass."""
+    reported = set()
+    for finding in findings:
+        if "fault" in finding.details and finding.live and not is_host_check(finding.rule):
+            gates = finding.severity == ERROR and claim.covers(tier_of(finding.rule))
+            severities = (WARN, ERROR) if gates else (WARN,)
+            reported |= {(finding.file, finding.details["fault"], each) for each in severities}
+    return [
+        f
+        for f in findings
+        if not (is_host_check(f.rule) and (f.file, f.details.get("fault"), f.severity) in reported)
+    ]
+
+
+def _unread(plugin: Plugin, findings: list[Finding], options: Options) -> Iterator[Finding]:
+    """Yield each path that could not be read, unless a check has already named it."""
+    for finding in general.UNREADABLE.check(plugin):
+        is_named = any(f.file == finding.file and f.live for f in findings)
+        if not is_named and not (options.spine_only and finding.details["is_link"]):
+            yield finding
+
+
+def _unknown_ids(rules: Iterable[str]) -> Iterator[Finding]:
+    for name in rules:
+        if CHECKS.get(name) is None:
+            meant = CHECKS.find(name)
+            fix = f'write "{meant.id}"' if meant else '"plugin-gate explain" lists them'
+            message = f'in "rules", {quote(name)} is the id of no check; {fix}'
+            yield general.CONFIGURATION.finding(message, CONFIG, severity=WARN)

@@ -1,0 +1,117 @@
+"""Grading each member of a marketplace, and then the collection."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+
+from handrail.gate.checks.host import catalogue_schema
+from handrail.gate.grade import Grade
+from handrail.gate.grading import grade_plugin
+from handrail.gate.marketplace.collection import Collection, Marketplace
+from handrail.gate.marketplace.locate import Locator, checkout_around, relative
+from handrail.gate.marketplace.member import (
+    NOT_GRADED,
+    UNRESOLVABLE,
+    Contents,
+    Location,
+    Member,
+    read_contents,
+)
+from handrail.gate.options import Options
+from handrail.gate.registry import CHECKS, COLLECTION_CHECKS
+from handrail.gate.settings import LOCAL
+from handrail.gate.subject.catalogue import Entry
+from handrail.gate.subject.plugin import Listing, Plugin
+from handrail.gate.subject.scope import looks_like_plugin
+from handrail.gate.subject.tree import Tree, inside, leaf
+
+_CATALOGUE_CHECK = catalogue_schema.RULE.id
+
+
+def grade_marketplace(root: Plugin, options: Options) -> Marketplace:
+    tree, catalogue = root.tree, next(iter(root.catalogues.values()))
+    folders = (*map(os.path.realpath, options.members), os.path.dirname(tree.root))
+    search_roots = tuple(dict.fromkeys(folders))
+    locator = Locator(tree, search_roots, options.at_pins)
+    grader = _MemberGrader(root, options)
+    members = tuple(grader.grade(entry, locator.locate(entry)) for entry in catalogue.entries)
+    collection = Collection(tree, catalogue, members, options.profile)
+    findings = COLLECTION_CHECKS.run(collection)
+    if not options.spine_only:
+        manifests = {member.entry.position: member.contents.claude_manifest for member in members}
+        listed = Plugin(tree, member_manifests=manifests)
+        findings += grade_plugin(listed, options, (_CATALOGUE_CHECK,)).findings
+    return Marketplace(
+        *(tree, catalogue, members, options.profile),
+        findings=tuple(findings),
+        search_roots=search_roots,
+        mode=options.mode or LOCAL,
+        at_pins=options.at_pins,
+    )
+
+
+class _MemberGrader:
+    """Grades each folder once, however many entries name it."""
+
+    def __init__(self, root: Plugin, options: Options) -> None:
+        self._root = root.tree.root
+        self._options = options
+        self._listings: dict[object, list[Listing]] = defaultdict(list)
+        self._graded: dict[tuple[str, object], tuple[Grade, Contents]] = {}
+        self._heads: dict[str, str | None] = {}
+        for host, catalogue in root.catalogues.items():
+            for entry in catalogue.entries:
+                self._listings[_key(entry)].append((host, entry))
+
+    def grade(self, entry: Entry, location: Location) -> Member:
+        if location.directory is None:
+            return Member(entry, location)
+        member = Member(entry, location, relative(location.directory, self._root))
+        if self._options.at_pins and entry.source.commit is not None:
+            return self._grade_at_pin(member, location.directory, entry.source.commit)
+        tree = Tree(location.directory, self._root, self._options.pending)
+        key = (tree.root, _key(entry))
+        if key not in self._graded:
+            self._graded[key] = self._grade_tree(entry, tree)
+        grade, contents = self._graded[key]
+        return member.replace(graded_commit=self._head(tree.root), grade=grade, contents=contents)
+
+    def _grade_at_pin(self, member: Member, directory: str, pin: str) -> Member:
+        import tempfile
+
+        from handrail.gate.marketplace.snapshot import SnapshotError, export
+
+        entry, checkout = member.entry, checkout_around(directory)
+        folder = inside(entry.source.path.lstrip("/")) or ""
+        with tempfile.TemporaryDirectory(prefix="plugin-gate-") as scratch:
+            place = os.path.join(scratch, leaf(folder) or os.path.basename(directory))
+            try:
+                if checkout is None:
+                    raise SnapshotError("its folder is no git clone, so the pin cannot be read")
+                commit = export(checkout.root, pin, folder, place)
+            except SnapshotError as error:
+                return member.replace(location=Location(NOT_GRADED, reason=str(error)))
+            if not looks_like_plugin(Tree(place)) and not entry.defines_plugin:
+                reason = "its pinned commit holds no plugin there; correct the pin or the path"
+                return member.replace(location=Location(UNRESOLVABLE, reason=reason))
+            grade, contents = self._grade_tree(entry, Tree(place))
+        shown = relative(os.path.join(checkout.root, folder), self._root)
+        return member.replace(folder=shown, graded_commit=commit, grade=grade, contents=contents)
+
+    def _grade_tree(self, entry: Entry, tree: Tree) -> tuple[Grade, Contents]:
+        plugin = Plugin(tree, self._listings[_key(entry)])
+        is_root = tree.root == self._root  # Its catalogue is checked with the collection.
+        only = [rule.id for rule in CHECKS if rule.id != _CATALOGUE_CHECK] if is_root else None
+        return grade_plugin(plugin, self._options, only), read_contents(plugin)
+
+    def _head(self, directory: str) -> str | None:
+        checkout = checkout_around(directory)
+        if checkout is not None and checkout.root not in self._heads:
+            self._heads[checkout.root] = checkout.head()
+        return self._heads[checkout.root] if checkout else None
+
+
+def _key(entry: Entry) -> object:
+    """Return what is equal for the entries, in either catalogue, that name one plugin."""
+    return (entry.label,) if entry.folder is None else entry.folder

@@ -1,0 +1,133 @@
+"""A report as sections, lists and tables of plain text. Markdown and HTML each escape it."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Union
+
+from handrail.gate.grade import Grade
+from handrail.gate.marketplace.advisories import advise
+from handrail.gate.marketplace.collection import Marketplace
+from handrail.gate.marketplace.locate import relative
+from handrail.gate.marketplace.member import Member
+from handrail.gate.reports import wording
+from handrail.gate.standard import MEDALS
+from handrail.gate.values import as_map, as_text, quote
+from handrail.system.record import Record
+from handrail.validation.finding import ERROR, Finding
+from handrail.validation.render.text import render_totals
+from handrail.version import VERSION
+
+_MOST_ADVISORIES = 200
+_FINDING_COLUMNS = ("Severity", "Check", "Where", "Finding")
+_LEDGER_COLUMNS = (
+    *("Member", "Result", "Earned tier", "Errors", "Warnings", "Debt"),
+    *("Version", "Pin", "Graded at", "Diverged"),
+)
+_NOTHING = "-"
+_SHORT_COMMIT = 8
+
+
+class Row(Record):
+    cells: tuple[str, ...]
+    detail: Table | None = None
+
+
+class Table(Record):
+    columns: tuple[str, ...]
+    rows: list[Row]
+    badge: int | None = None  # The column that holds each row's state.
+    is_filtered: bool = False
+
+
+class Chart(Record):
+    counts: Mapping[str, int]
+
+
+Block = Union[str, list[str], Table, Chart]
+
+
+class Document(Record):
+    title: str
+    verdict: str
+    sections: Mapping[str, Sequence[Block]]
+
+
+def grade_document(grade: Grade, extra: Mapping[str, list[str]]) -> Document:
+    sections: dict[str, Sequence[Block]] = {
+        "Verdict": [wording.summary_lines(grade)],
+        **{title: [lines] for title, lines in extra.items()},
+        "Findings": [_findings(grade.claimed) or "None."],
+    }
+    if above := _findings(grade.above_claim):
+        sections[wording.ABOVE_CLAIM] = [above]
+    facts = {"Scope": grade.scope, "Profile": grade.profile, "Mode": grade.mode}
+    sections["Metadata"] = [_metadata({**facts, "Standard pin": grade.pin})]
+    verdict = wording.FAILS if grade.exit_code else wording.PASSES
+    return Document(os.path.basename(grade.root), verdict, sections)
+
+
+def marketplace_document(market: Marketplace) -> Document:
+    catalogue = market.catalogue
+    standings = Counter(map(wording.standing, market.members))
+    chart = Chart(
+        {s: standings[s] for s in wording.STANDINGS if standings[s] or s in MEDALS.values()}
+    )
+    members = sorted(market.members, key=lambda member: (not member.fails, member.grade is None))
+    ledger = Table(_LEDGER_COLUMNS, list(map(_ledger_row, members)), 1, is_filtered=True)
+    ungraded = [
+        Row((m.name, wording.standing(m), m.location.reason or "")) for m in members if not m.grade
+    ]
+    facts = {
+        "Catalogue": catalogue.file,
+        "Version": catalogue.version,
+        "Owner": as_map(catalogue.data.get("owner")).get("name"),
+        "Profile": market.profile or "each member's own",
+        "Mode": market.mode,
+        "Members sought in": ", ".join(relative(r, market.tree.root) for r in market.search_roots),
+    }
+    totals = f"The collection itself has {render_totals(market.findings)}."
+    sections: dict[str, Sequence[Block]] = {
+        "Verdict": [f"{wording.coverage_line(market)}. {totals}", chart],
+        "Members": [ledger if ledger.rows else "None."],
+        "Not graded": [Table(("Member", "Result", "Why"), ungraded, 1) if ungraded else "None."],
+        "Collection findings": [_findings(market.findings) or "None."],
+        "Advisories": [wording.advisory_lines(advise(market.graded), _MOST_ADVISORIES) or "None."],
+        "Metadata": [_metadata(facts)],
+    }
+    return Document(as_text(catalogue.data.get("name")) or "Marketplace", market.verdict, sections)
+
+
+def _ledger_row(member: Member) -> Row:
+    grade, pin, commit = member.grade, member.entry.source.pin, member.graded_commit
+    values = (
+        member.name,
+        wording.standing(member),
+        MEDALS.get(grade.tiers.tier) if grade and grade.claim.tier else None,
+        *((grade.error_count, grade.warn_count, len(grade.debt)) if grade else (None,) * 3),
+        member.entry.data.get("version"),
+        pin and pin[:_SHORT_COMMIT],
+        commit and commit[:_SHORT_COMMIT],
+        ("yes" if member.diverged else "no") if pin and commit else None,
+    )
+    return Row(tuple(map(_cell, values)), _findings(grade.claimed) if grade else None)
+
+
+def _findings(findings: Iterable[Finding]) -> Table | None:
+    rows = [
+        Row(("error" if f.severity == ERROR else "warning", f.rule, f.place, f.message))
+        for f in sorted(findings, key=lambda finding: finding.severity != ERROR)
+        if f.live
+    ]
+    return Table(_FINDING_COLUMNS, rows, 0) if rows else None
+
+
+def _metadata(facts: Mapping[str, object]) -> list[str]:
+    known = [f"{name}: {_cell(value)}" for name, value in facts.items() if value is not None]
+    return [*known, f"Graded by plugin-gate {VERSION}"]
+
+
+def _cell(value: object) -> str:
+    return _NOTHING if value is None else value if isinstance(value, str) else quote(value)

@@ -1,0 +1,89 @@
+"""Turning a result into the format that was asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+from handrail.gate.evaluation import Result
+from handrail.gate.grade import Grade
+from handrail.gate.marketplace.collection import UNKNOWN_VERDICT, Marketplace
+from handrail.gate.registry import CHECKS, REGISTRY
+from handrail.gate.reports import terminal, wording
+from handrail.gate.reports.json_report import check_json, evaluation_json, marketplace_json
+from handrail.gate.reports.json_writer import json_pieces
+from handrail.system.record import Record
+from handrail.validation.render.github import render_annotations
+from handrail.validation.sanitise import sanitise
+
+TEXT, JSON, MARKDOWN, HTML, SARIF, GITHUB = FORMATS = ("text", "json", "md", "html", "sarif", "gha")
+
+
+class Request(Record):
+    format: str
+    target: str  # The path as the user typed it.
+    is_check: bool = False  # `check` has a JSON shape of its own.
+    extras: Mapping[str, Any] = {}  # The migration or release report, by its name.
+    colour: bool = False
+
+
+def render(result: Result, request: Request) -> Iterable[str]:
+    """Return the report's text in pieces."""
+    if request.format in (JSON, SARIF):
+        value = _json(result, request) if request.format == JSON else _sarif(result)
+        return chain(json_pieces(value), "\n")
+    if request.format == GITHUB:
+        return (f"{line}\n" for line in _annotations(result))
+    extra: dict[str, list[str]] = {}
+    for name, report in request.extras.items():
+        extra.update(wording.extra_report(name, report))
+    if request.format == TEXT:
+        return ["\n".join(_text(result, extra, request.colour)).lstrip("\n"), "\n"]
+    return [_page(result, extra, request.format), "\n"]
+
+
+def _json(result: Result, request: Request) -> object:
+    if isinstance(result, Marketplace):
+        return marketplace_json(result, request.target)
+    if request.is_check:
+        return check_json(result)
+    return {**evaluation_json(result, request.target), **request.extras}
+
+
+def _sarif(result: Result) -> object:
+    from handrail.validation.render.sarif import render_sarif
+
+    findings = list(result.findings)
+    for member in result.members if isinstance(result, Marketplace) else ():
+        findings += member.shown(member.grade.findings if member.grade else ())
+    named = {finding.rule for finding in findings}
+    rules = [rule for rule in REGISTRY if CHECKS.get(rule.id) or rule.id in named]
+    return render_sarif(REGISTRY.tool, rules, findings)
+
+
+def _annotations(result: Result) -> list[str]:
+    findings = result.live if isinstance(result, Grade) else result.claimed
+    lines = render_annotations(findings)
+    if isinstance(result, Marketplace) and result.verdict == UNKNOWN_VERDICT:
+        lines.append("::error::No member could be graded; give their clones with --members.")
+    return lines
+
+
+def _text(result: Result, extra: Mapping[str, list[str]], colour: bool) -> list[str]:
+    if isinstance(result, Marketplace):
+        return terminal.marketplace_lines(result, colour)
+    lines = terminal.grade_lines(result, colour)
+    for title, items in extra.items():
+        lines += terminal.section(title, map(sanitise, items), colour)
+    return lines
+
+
+def _page(result: Result, extra: Mapping[str, list[str]], output: str) -> str:
+    from handrail.gate.reports import document, html_page, markdown_page
+
+    if isinstance(result, Marketplace):
+        page = document.marketplace_document(result)
+    else:
+        page = document.grade_document(result, extra)
+    return html_page.render_html(page) if output == HTML else markdown_page.render_markdown(page)

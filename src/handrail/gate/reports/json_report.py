@@ -1,0 +1,188 @@
+"""The JSON reports. Long lists of findings are iterators, so that only one is held at a time."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from handrail.gate.grade import Grade
+from handrail.gate.marketplace.advisories import advise
+from handrail.gate.marketplace.collection import Marketplace
+from handrail.gate.marketplace.member import NOT_GRADED, RESOLVED, UNRESOLVABLE, Member
+from handrail.gate.reports.json_finding import (
+    finding_json,
+    is_reduced,
+    plain,
+    provenance_of,
+    req_id,
+)
+from handrail.gate.subject import scope
+from handrail.gate.tiers import TierReport
+from handrail.gate.values import as_map
+from handrail.validation.finding import ERROR, WARN, Finding
+from handrail.validation.rule import HOUSE
+
+VERSION = 1
+Json = dict[str, Any]
+
+
+def check_json(grade: Grade) -> Json:
+    suppressions = [
+        {"reqId": s.rule, "file": s.file, "message": s.message, "reason": s.reason}
+        for s in grade.policy.suppressions
+    ]
+    return {
+        "version": VERSION,
+        "findings": _findings(grade.findings, grade),
+        "errorCount": grade.error_count,
+        "warnCount": grade.warn_count,
+        "exitCode": grade.exit_code,
+        "config": {
+            "mode": grade.mode,
+            "profile": grade.profile,
+            "rules": dict(grade.policy.overrides),
+            "suppressions": [{k: plain(v) for k, v in each.items()} for each in suppressions],
+        },
+        "descriptionsNotScored": grade.unscored,
+        "tierReport": tier_json(grade.tiers),
+    }
+
+
+def tier_json(report: TierReport) -> Json:
+    blockers = [f"{req_id(f.rule) or '?'}: {plain(f.message)}" for f in report.blockers]
+    return {
+        "tier": report.tier,
+        "satisfies": list(report.satisfies),
+        "blocked": {report.next_tier: blockers} if blockers else {},
+        "declaredTier": plain(report.claim.value),
+        "declaredTierValid": report.claim.is_valid,
+    }
+
+
+def evaluation_json(grade: Grade, target: str) -> Json:
+    by_rule = defaultdict(list)
+    for finding in grade.findings:
+        by_rule[finding.rule].append(finding)
+    report = {
+        **_heading(grade.scope, target),
+        "findings": _findings(grade.findings, grade),
+        "byRule": {rule: _findings(findings, grade) for rule, findings in by_rule.items()},
+        "summary": _totals(grade.live),
+    }
+    if grade.scope != scope.UNKNOWN:
+        report.update(profile=grade.profile, mode=grade.mode)
+    if grade.scope == scope.PLUGIN:
+        tiers = tier_json(grade.tiers)
+        report.update({key: tiers[key] for key in ("tier", "satisfies", "blocked")})
+        report["dispositions"] = _dispositions(grade)
+    return report
+
+
+def marketplace_json(market: Marketplace, target: str) -> Json:
+    catalogue, advice = market.catalogue, advise(market.graded)
+    statuses = Counter(member.location.status for member in market.members)
+    owner = catalogue.data.get("owner")
+    return {
+        **_heading(scope.MARKETPLACE, target),
+        "catalogue": {
+            "name": plain(catalogue.data.get("name")),
+            "version": plain(catalogue.version),
+            "owner": {plain(k): plain(v) for k, v in as_map(owner).items()} or plain(owner),
+            "entryCount": len(catalogue.entries),
+        },
+        "verdict": market.verdict,
+        "coverage": {
+            "graded": statuses[RESOLVED],
+            "total": len(market.members),
+            "notGraded": statuses[NOT_GRADED],
+            "unresolvable": statuses[UNRESOLVABLE],
+        },
+        "members": map(_member, market.members),
+        "findings": map(finding_json, market.findings),
+        "summary": {
+            **_totals(market.findings),
+            "failingMembers": [plain(member.name) for member in market.members if member.fails],
+            "tierDistribution": Counter(m.grade.tiers.tier for m in market.members if m.grade),
+        },
+        "searchRoots": list(market.search_roots),
+        "profile": market.profile,
+        "mode": market.mode,
+        "atPins": market.at_pins,
+        "advisory": {
+            "triggerSurface": (
+                {"a": plain(pair.a), "b": plain(pair.b), "similarity": pair.similarity}
+                for pair in advice.similar
+            ),
+            "commandSkillDivergence": [
+                {"member": plain(member), "name": plain(name)}
+                for member, name in advice.twice_named
+            ],
+            "contentLineage": [{"copies": list(map(plain, labels))} for labels in advice.copies],
+        },
+        "advisoryTruncated": advice.is_truncated,
+    }
+
+
+def _member(member: Member) -> Json:
+    entry, location, grade = member.entry, member.location, member.grade
+    findings = grade.findings if grade else ()
+    pin = grade.policy.pin if grade else None
+    return {
+        "name": plain(entry.name),
+        "index": entry.position,
+        "status": location.status,
+        "relDir": plain(member.folder),
+        "reason": plain(location.reason),
+        "sourceKind": entry.source.kind,
+        "identityConfirmed": location.identity_confirmed,
+        "declaredTier": grade and plain(grade.claim.value),
+        "earnedTier": grade and grade.tiers.tier,
+        "standardPin": grade and plain(grade.pin),
+        "errors": grade and grade.error_count,
+        "warns": grade and grade.warn_count,
+        "standardDebt": grade and len(grade.debt),
+        "exitCode": grade and grade.exit_code,
+        "failsOwnClaim": member.fails,
+        "entryVersion": plain(entry.data.get("version")),
+        "pinSha": plain(entry.source.pin),
+        "gradedSha": member.graded_commit,
+        "diverged": member.diverged,
+        "findings": (finding_json(f, pin, member.path_to(f.file)) for f in findings),
+    }
+
+
+def _heading(found: str, target: str) -> Json:
+    return {"version": VERSION, "scope": found, "target": target}
+
+
+def _findings(findings: Iterable[Finding], grade: Grade) -> Iterator[Json]:
+    return (finding_json(finding, grade.policy.pin) for finding in findings)
+
+
+def _totals(findings: Iterable[Finding]) -> Json:
+    severities = Counter(finding.severity for finding in findings if finding.live)
+    return {"errors": severities[ERROR], "warns": severities[WARN]}
+
+
+def _dispositions(grade: Grade) -> Json:
+    counts = Counter(map(_disposition, grade.findings))
+    resolutions = [finding.resolution for finding in grade.findings if finding.resolution]
+    return {
+        **{key: counts[key] for key in ("suppressed", "realIssues", "profileConformance", "warns")},
+        "byProvenance": Counter(provenance_of(finding) for finding in grade.live),
+        "trustActions": {
+            "raised": sum(each.trust_raised for each in resolutions),
+            "suppressionsCleared": sum(each.suppression_cleared for each in resolutions),
+        },
+    }
+
+
+def _disposition(finding: Finding) -> str | None:
+    if finding.suppressed:
+        return "suppressed"
+    if finding.severity == ERROR and provenance_of(finding) != HOUSE:
+        return "realIssues"
+    if finding.severity == ERROR or is_reduced(finding):
+        return "profileConformance"
+    return "warns" if finding.severity == WARN else None

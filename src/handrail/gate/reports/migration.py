@@ -1,0 +1,38 @@
+"""The migration report: what stands between a plugin and a higher tier."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from handrail.gate.grade import Grade
+from handrail.gate.registry import REGISTRY
+from handrail.gate.reports.json_finding import plain, req_id
+from handrail.gate.standard import TIERS
+from handrail.gate.tiers import errors_of
+from handrail.validation.finding import Finding
+from handrail.validation.sanitise import sanitise
+
+# Checks not named here take an edit to one file.
+_EFFORT = {
+    **dict.fromkeys(("U6", "U12", "S2", "S3", "S4", "G2", "G5", "G7", "G9"), "medium"),
+    **dict.fromkeys(("G3", "G8", "G10"), "large"),
+}
+
+
+def migration_report(grade: Grade, target: str) -> dict[str, Any]:
+    tiers = TIERS[len(grade.tiers.satisfies) : TIERS.index(target) + 1]
+    stages = [{"tier": t, "blockers": list(map(_blocker, errors_of(t, grade.live)))} for t in tiers]
+    return {"currentTier": grade.tiers.tier, "targetTier": target, "stages": stages}
+
+
+def _blocker(finding: Finding) -> dict[str, Any]:
+    rule = REGISTRY.get(finding.rule)
+    # The prompt is for a model, so nothing from the plugin may pass for markup or a new line.
+    where = f" in {sanitise(finding.place)}" if finding.file else ""
+    prompt = f"Fix {finding.rule}{where}: {sanitise(finding.message)}. {rule.fix if rule else ''}"
+    return {
+        "reqId": req_id(finding.rule),
+        "message": plain(finding.message),
+        "fixPrompt": f"{prompt} Then run plugin-gate again.",
+        "effort": _EFFORT.get(finding.rule, "small"),
+    }

@@ -1,0 +1,102 @@
+"""The sentences that the text, Markdown and HTML reports share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from handrail.gate.grade import Grade, falls_due, version_order
+from handrail.gate.marketplace.advisories import Advisories
+from handrail.gate.marketplace.collection import Marketplace
+from handrail.gate.marketplace.member import NOT_GRADED, RESOLVED, UNRESOLVABLE, Member
+from handrail.gate.standard import MEDALS, RELEASE_NOTES, TIERS
+from handrail.gate.subject import scope
+from handrail.gate.tiers import TierReport
+from handrail.gate.values import quote
+from handrail.validation.render.text import count
+
+PASSES, FAILS, UNGRADED, BROKEN = "Passes", "Fails", "Not graded", "Unresolvable"
+STANDINGS = (*reversed(MEDALS.values()), PASSES, FAILS, BROKEN, UNGRADED)
+ABOVE_CLAIM = "Above the declared tier (these do not gate)"
+
+
+def tier_line(report: TierReport) -> str:
+    if not report.claim.is_valid:
+        return f"Tier: None ({quote(report.claim.value)} is no tier; declare {', '.join(TIERS)})"
+    if report.claim.tier is None and not report.blockers:
+        return "The checks pass. No tier is declared."
+    state = "no blockers detected"
+    if report.next_tier and report.blockers:
+        state = f"{report.next_tier.capitalize()} blocked: {count(len(report.blockers), 'issue')}"
+    return f"Tier: {report.tier.capitalize()} ({state})"
+
+
+def summary_lines(grade: Grade) -> list[str]:
+    lines = [f"{count(grade.error_count, 'error')}, {count(grade.warn_count, 'warning')}"]
+    if grade.unscored:
+        lines.append(f"{count(grade.unscored, 'description')} not scored (not in English)")
+    due = Counter(filter(None, map(falls_due, grade.live)))
+    for version in sorted(due, key=version_order):
+        lines.append(f"Standard debt: {count(due[version], 'finding')} due at Standard {version}")
+    if grade.scope == scope.PLUGIN:
+        lines.append(tier_line(grade.tiers))
+    return lines
+
+
+def standing(member: Member) -> str:
+    """Return one of STANDINGS. A member that declares no tier is given no medal."""
+    if member.grade is None:
+        return UNGRADED if member.location.status == NOT_GRADED else BROKEN
+    if member.fails:
+        return FAILS
+    return MEDALS.get(member.grade.claim.tier or "", PASSES)
+
+
+def coverage_line(market: Marketplace) -> str:
+    statuses = Counter(member.location.status for member in market.members)
+    numbers = {
+        "failing": sum(member.fails for member in market.members),
+        "not graded": statuses[NOT_GRADED],
+        "unresolvable": statuses[UNRESOLVABLE],
+    }
+    total = count(len(market.members), "entry", "entries")
+    graded = f"{statuses[RESOLVED]} of {total} graded{' at their pins' if market.at_pins else ''}"
+    return ", ".join([graded, *(f"{number} {what}" for what, number in numbers.items() if number)])
+
+
+def advisory_lines(advice: Advisories, most: int) -> list[str]:
+    """Return up to `most` lines for each kind of advisory."""
+    kinds = (
+        [f"{p.a} and {p.b} have like descriptions ({p.similarity})" for p in advice.similar[:most]],
+        [
+            f"{member} has a command and a skill called {name}"
+            for member, name in advice.twice_named
+        ],
+        [f"One skill has {len(labels)} copies: {', '.join(labels)}" for labels in advice.copies],
+    )
+    lines = [line for kind in kinds for line in kind[:most]]
+    rest = len(advice.similar) + len(advice.twice_named) + len(advice.copies) - len(lines)
+    return [*lines, f"{rest} more are in the JSON report"] if rest else lines
+
+
+def extra_report(name: str, report: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Return the migration or release report as lines under headings."""
+    if name == "release":
+        versions = report["versionConsistency"]
+        return {
+            f"Release: {report['goNoGo']}": [
+                f"The gate {'fails' if report['gateExit'] else 'passes'}",
+                f"Versions {'agree' if versions['ok'] else 'must agree'}: {versions['detail']}",
+                f"{RELEASE_NOTES} is {'present' if report['notesPresent'] else 'missing'}",
+                *([f"Latest notes: {report['summary']}"] if report["summary"] else []),
+            ]
+        }
+    stages = {
+        f"To reach {MEDALS[stage['tier']]} ({stage['tier']})": [
+            f"({blocker['effort']}) {blocker['fixPrompt']}" for blocker in stage["blockers"]
+        ]
+        or ["No check blocks it, once the tiers below pass and library.json declares it"]
+        for stage in report["stages"]
+    }
+    return stages or {"Migration": [f"It is already at {report['targetTier']} or above"]}

@@ -1,0 +1,92 @@
+"""Skills, agents, commands and workflows. Their names come from the disk, never frontmatter."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from handrail.gate.subject.tree import FOLDER, UNUSABLE, Tree, join, leaf, parent
+from handrail.gate.values import as_map, as_text
+from handrail.host.plugin_facts import SKILL_FILE
+from handrail.system.record import Record
+from handrail.validation import frontmatter
+from handrail.validation.frontmatter import Frontmatter
+from handrail.validation.text_reader import TextFile
+
+
+class Page(Record):
+    """A Markdown file with frontmatter. One that cannot be read has a `front.problem` too."""
+
+    name: str
+    file: str
+    source: TextFile
+    front: Frontmatter
+
+    @property
+    def folder(self) -> str:
+        return parent(self.file)
+
+    @property
+    def description(self) -> str:
+        return as_text(self.front.data.get("description"))
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return as_map(self.front.data.get("metadata"))
+
+    @property
+    def complaint(self) -> str:
+        """What to say of a page that has a problem."""
+        if self.source.problem is not None:
+            return f"this file cannot be read: {self.source.problem}; ship a regular text file"
+        fix = 'start the file with "key: value" lines between two "---" lines'
+        return f"the frontmatter cannot be read: {self.front.problem}; {fix}"
+
+
+def read_page(tree: Tree, name: str, file: str, *, repair: bool = True) -> Page:
+    source = tree.text(file)
+    if source.problem is not None:
+        return Page(name, file, source, Frontmatter(None, "", {}, source.problem))
+    return Page(name, file, source, frontmatter.parse(source.text, repair=repair))
+
+
+def has_skill(tree: Tree, folder: str) -> bool:
+    return tree.listing(folder).get(SKILL_FILE, FOLDER) != FOLDER
+
+
+def read_skill(tree: Tree, folder: str) -> Page:
+    return read_page(tree, leaf(folder or tree.root.replace("\\", "/")), join(folder, SKILL_FILE))
+
+
+def read_skills(tree: Tree, folder: str) -> list[Page]:
+    """Return the skills one level down. A broken link in a skill folder's place counts as one."""
+    skills = []
+    for name, kind in tree.listing(folder).items():
+        path = join(folder, name)
+        if kind == FOLDER and has_skill(tree, path):
+            skills.append(read_skill(tree, path))
+        elif kind == UNUSABLE and "." not in name:
+            skills.append(read_page(tree, name, path))
+    return skills
+
+
+def read_agent_files(tree: Tree) -> list[Page]:
+    files = [f for f in tree.walk("agents") if f.endswith(".md") and ":" not in leaf(f)]
+    return [read_page(tree, file[len("agents/") : -len(".md")], file) for file in files]
+
+
+def read_flat(tree: Tree, folder: str) -> list[Page]:
+    """Return the commands or workflows directly in `folder`."""
+    files = filter(is_component_file, tree.files(folder, ".md"))
+    return [read_page(tree, leaf(file)[: -len(".md")], file) for file in files]
+
+
+def is_component_file(file: str) -> bool:
+    return leaf(file) != "README.md" and not leaf(file).startswith("_")
+
+
+def skill_name_of(path: object) -> str | None:
+    """Return the segment after the first one that is `skills`, if `path` is a string with one."""
+    segments = re.split(r"[/\\]", as_text(path))
+    after = segments[segments.index("skills") + 1 :] if "skills" in segments else []
+    return after[0] if after and after[0] else None
