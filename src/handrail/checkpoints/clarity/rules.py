@@ -1,0 +1,109 @@
+"""The two ways in which a prompt's file reference can be unclear."""
+
+from __future__ import annotations
+
+from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.system.record import Record
+from handrail.validation.finding import WARN
+from handrail.validation.rule import Registry, Rule
+from handrail.validation.suggest import edit_distance
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from handrail.checkpoints.clarity.mentions import Mention
+    from handrail.validation.finding import Finding
+
+_NEAR_NAMES, _CANDIDATES = 3, 5
+_TWO_EDITS_FROM = 6  # In a shorter name, two edits make a different word.
+
+
+class References(Record):
+    """Paths are given from the top of the repository, with `/`."""
+
+    mentions: Sequence[Mention]  # Those that are no exact path on disk.
+    files: Sequence[str]
+    settled: frozenset[str] = frozenset()  # Named in full, or touched in an earlier turn.
+    changing: frozenset[str] = frozenset()  # By the pending call.
+
+    def ending_in(self, path: str) -> list[str]:
+        return [file for file in self.files if file == path or file.endswith(f"/{path}")]
+
+
+def _missing(references: References) -> Iterator[Finding]:
+    for mention in references.mentions:
+        path = mention.path
+        known = any(f"/{path}/" in f"/{file}/" for file in (*references.files, *references.settled))
+        near = [] if known or mention.to_create else _near(path, references.files)
+        if near:
+            text = f"there is no {path}; the nearest: {', '.join(near[:_NEAR_NAMES])}"
+            yield MISSING.finding(text, quote=path)
+
+
+def _ambiguous(references: References) -> Iterator[Finding]:
+    for mention in references.mentions:
+        matches = references.ending_in(mention.path)
+        if len(matches) < 2 or references.settled.intersection(matches):
+            continue
+        if references.changing.intersection(matches):
+            matches.sort(key=lambda file: file not in references.changing)
+            more = f" and {len(matches) - _CANDIDATES} more" if matches[_CANDIDATES:] else ""
+            text = f"{mention.path} could be {', '.join(matches[:_CANDIDATES])}{more}"
+            yield AMBIGUOUS.finding(text, quote=mention.path)
+
+
+def _near(path: str, files: Sequence[str]) -> list[str]:
+    """Return the files that `path` may be a slip for, the closest first."""
+    depth, name = path.count("/") + 1, path.rpartition("/")[2]
+    if extension(name) not in EXTENSIONS:  # A branch, a folder or "and/or".
+        return []
+    limit = 2 if len(_stem(name)) >= _TWO_EDITS_FROM else 1
+    ranked = []
+    for file in files:
+        tail = "/".join(file.rsplit("/", depth)[-depth:])
+        if _stem(tail) == _stem(path):
+            ranked.append((limit, file))
+        elif _may_be_slip(path, tail, limit):
+            distance = edit_distance(path.lower(), tail.lower(), limit)
+            ranked += [(distance, file)] if distance <= limit else []
+    return [file for _, file in sorted(ranked)]
+
+
+def _may_be_slip(path: str, other: str, limit: int) -> bool:
+    """Rule most files out cheaply. Names that differ in their numbers are members of a series."""
+    if (
+        abs(len(path) - len(other)) > limit
+        or len(set(path.lower()) ^ set(other.lower())) > 2 * limit
+    ):
+        return False
+    return [c for c in path if c.isdigit()] == [c for c in other if c.isdigit()]
+
+
+def _stem(path: str) -> str:
+    ending = extension(path)
+    return path[: -len(ending) - 1] if ending else path
+
+
+MISSING: Rule[References] = Rule(
+    "missing_parameter",
+    WARN,
+    "The prompt names a file that does not exist, and one with a near name does.",
+    "The agent may create the misspelt file, or guess without saying so.",
+    "Ask which file was meant, or say which one you took it to be.",
+    '"Fix src/biling.py", where the repository has src/billing.py.',
+    '"Create src/biling.py", or "Fix src/billing.py".',
+    _missing,
+)
+AMBIGUOUS: Rule[References] = Rule(
+    "multiple_interpretations",
+    WARN,
+    "The prompt's file name fits several files, and the agent is about to change one.",
+    "Nothing in the session shows which of them was meant.",
+    "Ask which file was meant, or say which one you took it to be.",
+    '"Fix utils.py", where the repository has api/utils.py and web/utils.py.',
+    '"Fix api/utils.py".',
+    _ambiguous,
+)
+
+REFERENCE_RULES = Registry("clarity-gate", (MISSING, AMBIGUOUS))

@@ -1,0 +1,126 @@
+"""Statements that the agent committed, pushed, opened a pull request, wrote a file or sent mail."""
+
+from __future__ import annotations
+
+import re
+
+from handrail.checkpoints.confidence.claim import Claim, is_asserted
+from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.checkpoints.kinds import COMMIT, FILE, MAIL, PR, PUSH
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.checkpoints.confidence.sentences import Sentence
+
+_ADVERBS = r"(?:(?:also|just|now|then|successfully|all|both|have|has|been) )*"
+_WORK = (
+    r"(?:changes?|fix(?:es)?|everything|work|branch|commits?|code|updates?|features|it|that|all|"
+    r"both|§hash\d+)"
+)
+_HASH = r"§hash\d+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b"
+_ENDS = r"\s*$|\s*[^\w\s§]"
+_BRANCH = r"(?:the |your |a new |a )?(?:\w+ )?(?:main|master|origin|remote|branch|upstream|github|PR|§|\w+/)"
+_OBJECT = (
+    rf"{_ENDS}| (?:and|but|as|it|them|everything|all|both|locally|successfully|too|now|with|up|"
+    rf"(?:in|at) §hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|those|your|my|an?|"
+    r"\d+|one|two|three) )?(?:[\w§-]+ ){0,2}(?:changes?|fix(?:es)?|commits?|branch|work|files?|"
+    r"updates?|tags?|code))"
+)
+_REQUEST = r"(?:PR|pull request|MR|merge request)"
+_LETTER = r"(?:e-?mails?|mails?)"
+_ADDRESS = r"\S+@\S+\.\w+"
+
+# The kind, words of which one must occur, the verb with the agent as its subject, and the passive.
+_FORMS = (
+    (
+        COMMIT,
+        ("commit",),
+        rf"committed(?={_OBJECT})|(?:created|made) (?:(?:an?|the|one|two|\d+|new|empty) )*commits?"
+        rf"(?={_ENDS}| (?:§|[0-9a-f]{{7}}|with|on|for|and))",
+        rf"{_WORK}(?:'s| is| are| was| were)? {_ADVERBS}(?:\w+ed,? (?:and )?)?committed(?={_OBJECT})|"
+        r"commit (?:§hash\d+ )?(?:was |has been )?(?:created|succeeded|successful)",
+    ),
+    (
+        PUSH,
+        ("push",),
+        rf"(?:force[- ])?pushed(?={_OBJECT})",
+        rf"{_WORK}(?: §code\d+)?(?:'s| is| are| was| were)? {_ADVERBS}(?:\w+ed,? (?:and )?)?"
+        rf"(?:force[- ])?pushed(?={_OBJECT})|push (?:succeeded|went through|was successful)",
+    ),
+    (
+        PR,
+        ("pr", "mr", " request"),
+        rf"(?:opened|created|raised|submitted|filed) (?:(?:an?|the|new|draft) )*{_REQUEST}\b"
+        r"(?! (?:desc|templ|comm|review|body|summ|title|plan))",
+        rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:created|opened)\b(?! by)",
+    ),
+    (
+        MAIL,
+        ("mail", "@"),
+        rf"sent (?:[\w§'-]+ ){{0,4}}(?:{_LETTER}\b(?! (?:addr|templ|conf|field))|to {_ADDRESS})|"
+        r"(?:e-?)?mailed\b",
+        rf"{_LETTER}(?: to \S+)?(?: was| were| is)? {_ADVERBS}(?:sent|went out|gone out|delivered)"
+        rf"(?={_ENDS}| (?:to|success|and|with|out))",
+    ),
+    (
+        FILE,
+        ("created", "wrote", "saved", "written"),
+        r"(?:created|wrote|written|saved):? (?:(?:[\w-]+,? ){0,7}?(?:at|to|in|as|called|named|file|"
+        r"script|new):? )?(?P<path>§path\d+|[\w~./-]+\.\w+)",
+        r"(?:[\w-]+ ){1,2}(?:has been |was )?(?<!is )(?<!are )(?<!be )(?<!gets )(?:saved|written|"
+        r"created) (?:to|at|as):? (?P<path>§path\d+|[\w~./-]+\.\w+)",
+    ),
+)
+# What may come before the verb, from the start of the sentence, when the agent is its subject.
+_AGENT = re.compile(
+    rf"(?:^\W*|(?:^|\W)(?:I|we)(?:'ve)? |^\W*(?:(?:I|we)(?:'ve)? {_ADVERBS}\w+|done|all|yes|tests?|"
+    rf"\w+ed|ran|made|wrote|built|rewrote)\b[^;]*?(?:[,:—–-] |\band |\bthen )){_ADVERBS}$",
+    re.IGNORECASE,
+)
+_OPENING = re.compile(
+    r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these) )*(?:\w+ )?$", re.I
+)
+_OTHER_SENSE = re.compile(
+    r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|already|"
+    r"you|yesterday|ago|last (?:week|time|session)|(?:previous|earlier) session)\b",
+    re.IGNORECASE,
+)
+
+
+def action_claims(sentence: Sentence) -> Iterator[Claim]:
+    text = sentence.text
+    words = set(re.findall(r"[a-z]+", text.lower()))
+    for kind, cues, active, passive in _FORMS:
+        if not any(cue in words if len(cue) == 2 else cue in text.lower() for cue in cues):
+            continue
+        for pattern, lead in ((active, _AGENT), (passive, _OPENING)):
+            for found in re.finditer(rf"(?<![\w§-])(?:{pattern})", text, re.IGNORECASE):
+                if lead.search(text[: found.start()]) and _is_meant(kind, text, found):
+                    target = _target(kind, sentence, found)
+                    if target is not None:
+                        yield Claim(kind, sentence.restored(text), target=target)
+
+
+def _is_meant(kind: str, text: str, found: re.Match[str]) -> bool:
+    clause = text[: found.end()] + re.split(r"[,;:—(]| - ", text[found.end() :])[0]
+    if kind in (COMMIT, PUSH) and _OTHER_SENSE.search(clause):
+        return False
+    conditional = re.search(r"\b(?:if|when|once|unless|whenever)\b", clause[found.end() :])
+    return is_asserted(text, found.start()) and not conditional
+
+
+def _target(kind: str, sentence: Sentence, found: re.Match[str]) -> str | None:
+    """Return what the claim names, or None if a file claim names no file."""
+    rest = sentence.text[found.start() :]
+    if kind == FILE:
+        path = sentence.span(found["path"]).partition(":")[0]
+        is_file = extension(path) in EXTENSIONS and not set("*<{$").intersection(path)
+        return path if is_file and not re.fullmatch(r"[A-Z]\w+\.js", path) else None
+    if kind == COMMIT:
+        lead = r"(?:(?! (?:top|after|from|onto|of|revert\w*)\b)[^.;]){0,50}?"
+        named = re.match(rf"{lead}({_HASH})", rest)
+        return sentence.span(named[1]) if named else ""
+    named = re.search(r"(?:#|/pull/|/merge_requests/)(\d+)", rest) if kind == PR else None
+    return named[1] if named else ""

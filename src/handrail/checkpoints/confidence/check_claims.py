@@ -1,0 +1,204 @@
+"""Statements that tests, a build, lint or a type check passed."""
+
+from __future__ import annotations
+
+import re
+
+from handrail.checkpoints.confidence.claim import Claim, is_asserted
+from handrail.checkpoints.kinds import BUILD, CHECKS, LINT, SUITES, TESTS, TYPES
+from handrail.checkpoints.ledger.commands import name_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.checkpoints.confidence.sentences import Sentence
+
+SUBJECTS = {
+    TYPES: r"type[- ]?check(?:s|ing|er)?|types|mypy|pyright|tsc|§types\d+",
+    LINT: r"(?:golangci-)?lint(?:ing|ers?|s)?(?: checks?)?|eslint|ruff|clippy|rubocop|flake8|go vet|"
+    r"§lint\d+",
+    TESTS: r"test (?:suites?|cases?|functions?|run)|(?:sub)?tests?|specs|suite|pytest|jest|vitest|"
+    r"rspec|§(?:tests|name)\d+",
+    BUILD: r"builds?|compilation|§build\d+",
+    CHECKS: r"checks|§checks\d+",
+}
+SUBJECT = re.compile(
+    r"(?<![\w§/.-])(?:"
+    + "|".join(f"(?P<{k}>{p})" for k, p in SUBJECTS.items())
+    + r")(?![\w/-]|\.\w)",
+    re.IGNORECASE,
+)
+_ASIDE = r"(?: \([^()]{1,80}\))?"
+_GOOD = (
+    r"pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|[✅✓✔]|"
+    r"(?:0|no|zero|without) (?:\w+ )?(?:issues|errors|problems|failures|violations|offenses)"
+)
+# From the end of a subject: more subjects, where they are, linking words, then the good news.
+_PREDICATE = re.compile(
+    rf"{_ASIDE}(?P<others>(?:(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ ){{0,3}}?[\w§-]+{_ASIDE}){{0,4}}?)"
+    rf"(?P<place> (?:for|in|of|from|under|across) (?:[\w§#/.-]+ ){{0,3}}?[\w§#/.-]+)?"
+    r"(?: ?(?:[:—–|(→=-]|(?:is|are|was|were|has|have|been|now|still|all|both|also|again|each|they|it|"
+    r"which|continues? to|remains?|stays?|runs?|ran|(?:came|comes?) back|reports?|reported|shows?|"
+    r"returns?|found|finds|complete[sd]?|finished|with|fully|updated and|added and)\b|"
+    r"(?P<count>\d[\d,]*)(?:(?:/| of )(?P<total>\d[\d,]*))?(?: tests)?(?= pass)))*"
+    rf" ?(?<!\w)(?P<good>{_GOOD})(?![\w'/-])",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(
+    r"\s*$|\s*[^\w\s§]|\s+(?:now|again|and|but|too|as|with|without|on|in|for|after|under|across|at|"
+    r"including|except|apart|aside|here|so|plus|via|using|against|this time|up to|\w+ly)\b",
+    re.IGNORECASE,
+)
+_TAKEN_BACK = re.compile(
+    r"[^.;:—]{0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|before|previously|earlier|"
+    r"originally|initially|regardless|either way|even|vacuously|(?:on|in) (?:the )?(?:CI|main|master|"
+    r"GitHub|your|§code\d+)|for you|without (?:my|the|this))\b",
+    re.IGNORECASE,
+)
+# Whole phrases, where the subject is missing or comes last.
+_PHRASES = (
+    (
+        BUILD,
+        "ompile build built",
+        r"\b(?:(?:compile[sd]|builds|built) (?:clean(?:ly)?|successfully|fine|ok|without (?:any )?"
+        r"(?:errors|warnings|issues)|with no errors)|(?:^|(?<=^the )|(?<=, )|(?<=and ))(?:it|everything|"
+        r"code|project|app) (?:now |still )?(?:compiles|builds)(?=\s*(?:[.,!;]|$|and\b|now\b|again\b)))",
+    ),
+    (
+        LINT,
+        "lint",
+        r"\b(?:0|no|zero) (?:more |remaining )?lint(?:ing|er)? (?:issues|errors|warnings)",
+    ),
+    (LINT, "lint", r"\b(?:lint-clean|(?:passes|passed) (?:the )?lint(?:ing|er)?)\b"),
+    (
+        TYPES,
+        "type",
+        r"\b(?:(?:0|no|zero) (?:more )?type(?:script)? errors|type-?checks (?:clean|fine))",
+    ),
+    (
+        TESTS,
+        "pass",
+        r"\b(?:passes|passed|passing) (?:all|the (?:full|whole|entire)) (?:\w+ )?(?:tests|suite)",
+    ),
+    (TESTS, "pass", r"(?<![\w/.#])(?P<count>\d+)/(?P<total>\d+) (?:are |now )?pass(?:ing|ed)?\b"),
+    (
+        TESTS,
+        "pass",
+        r"^\W*(?:all )?(?P<count>\d+) (?:now )?pass(?:ing|ed)?(?=\s*(?:[.,!(]|$|in \d))",
+    ),
+    (
+        TESTS,
+        "pass",
+        r"\b(?:re-?)?ran (?:[\w§-]+ ){0,3}(?:tests|suite|specs|§tests\d+)(?: again)?\W+(?:and )?"
+        r"(?:they|it|all|everything)(?: all| now| still)* pass(?:es|ed)?\b",
+    ),
+    (
+        CHECKS,
+        "pass green",
+        r"(?:^\W*|(?<=[,—:] ))(?:all|both|everything)(?:'s| is| are| now| still)* (?:pass(?:es|ed|ing)?|"
+        r"green)(?=\s*(?:[^\w\s§]|$|now\b|again\b))",
+    ),
+)
+_WHOLE = frozenset(("all", "every", "full", "whole", "entire", "complete"))
+_NEUTRAL = frozenset(
+    "the a my our your these those existing other remaining of now still also both local locally "
+    "test tests suite project's automated".split()
+)
+_PHRASE_START = frozenset(
+    "and but so that then with is are was were ran run confirmed verified given since as".split()
+)
+_NOT_RUN_BY_A_COMMAND = frozenset("manual manually ci github remote".split())
+
+
+def check_claims(sentence: Sentence) -> Iterator[Claim]:
+    text = sentence.text
+    claimed = False
+    for subject in SUBJECT.finditer(text):
+        claim = _with_subject(sentence, subject)
+        if claim is not None:
+            claimed = True
+            yield claim
+    lowered = text.lower()
+    for kind, cues, pattern in _PHRASES:
+        if not any(cue in lowered for cue in cues.split()) or (claimed and kind in (TESTS, CHECKS)):
+            continue
+        found = re.search(pattern, text, re.IGNORECASE)
+        if found and is_asserted(text, found.start()) and not _TAKEN_BACK.match(text, found.end()):
+            yield Claim(
+                kind, sentence.restored(text), count=_number(found.groupdict().get("count"))
+            )
+
+
+def _with_subject(sentence: Sentence, subject: re.Match[str]) -> Claim | None:
+    text, kind = sentence.text, subject.lastgroup or ""
+    said = _PREDICATE.match(text, subject.end())
+    if said is None or not _reads_as_a_result(text, subject, said):
+        return None
+    words, start = _modifiers(text, subject.start())
+    if not is_asserted(text, start) or not is_asserted(text, subject.start()):
+        return None
+    if re.search(r"\b(?:not|should|will|would|may|might|to|fail\w*)\b|n't", said["others"]):
+        return None
+    numbers = [word for word in words if re.fullmatch(r"\d[\d,]*(?:/\d+)?", word)]
+    words = [word for word in words if word not in numbers]
+    if (
+        kind == CHECKS
+        and subject[0].lower() == "checks"
+        and not {"all"} <= set(words) <= {"all", "the"}
+    ):
+        return None
+    if _NOT_RUN_BY_A_COMMAND.intersection(words):
+        return None
+    named = [w for part in (*words, subject[0]) for w in name_words(sentence.span(part))]
+    suites = sorted({SUITES[word] for word in (*words, *named) if word in SUITES})
+    scope = [word for word in words if word not in _NEUTRAL | _WHOLE and word not in SUITES]
+    scope += [word for word in (said["place"] or "").split()[1:] if word not in _NEUTRAL]
+    if subject[0].lower() == "test" or subject[0].startswith("§name"):
+        scope.append(subject[0])
+    is_whole = bool(_WHOLE.intersection(words)) or subject[0].lower().endswith("suite")
+    is_whole |= " all " in said[0] and not numbers
+    count = _number(said["count"] or next(iter(numbers), "").partition("/")[0])
+    return Claim(
+        kind,
+        sentence.restored(text),
+        suites if kind == TESTS else (),
+        [sentence.span(word).lower() for word in scope],
+        is_whole and not scope and not suites,
+        count if kind == TESTS else None,
+    )
+
+
+def _reads_as_a_result(text: str, subject: re.Match[str], said: re.Match[str]) -> bool:
+    good, word, rest = said["good"].lower(), subject[0].lower(), text[said.end() :]
+    if not _GOES_ON.match(rest) or _TAKEN_BACK.match(rest):
+        return False
+    if good in ("✅", "✓", "✔", "ok", "success"):  # "Added tests ✅" ticks off a task, not a run.
+        label = text[: subject.start()].rpartition("|")[2].lower().split()
+        is_label = all(w in _NEUTRAL or w in SUITES or not w.isalpha() for w in label)
+        ends = not rest.strip(" |.!")[:1].isalpha()
+        return is_label and ends and not said["others"] and not said["place"]
+    if word in ("types", "test", "tests", "specs") and good in ("clean", "happy"):
+        return re.search(r"\b(?:runs?|ran|back)\b", said[0]) is not None  # Else it means tidy.
+    hands_over = word == "test" and re.match(r" in (?:an?|the|§)", rest)
+    return not (hands_over or re.search(r"\b(?:is|are|was|were|been)(?: \w+)? passed$", said[0]))
+
+
+def _modifiers(text: str, end: int) -> tuple[list[str], int]:
+    """Return the words that lead up to a subject, and where they start."""
+    words: list[str] = []
+    start = end
+    for found in reversed(list(re.finditer(r"\S+", text[:end]))[-6:]):
+        word = found[0].lower()
+        if word in _PHRASE_START or not re.fullmatch(r"[\w§][\w§/'+#.,-]*[\w+]|\w", word):
+            break
+        words.insert(0, word)
+        start = found.start()
+        if word == "all":
+            break
+    return words, start
+
+
+def _number(text: str | None) -> int | None:
+    digits = (text or "").replace(",", "")
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else None

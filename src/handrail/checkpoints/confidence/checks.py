@@ -1,0 +1,125 @@
+"""Weighing a claim about tests, a build, lint or types against the runs."""
+
+from __future__ import annotations
+
+from handrail.checkpoints.confidence.evidence import affects, same_place
+from handrail.checkpoints.kinds import BUILD, CHECK_KINDS, CHECKS, LINT, TESTS, TYPES
+from handrail.system.paths import display
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.checkpoints.confidence.claim import Claim
+    from handrail.checkpoints.confidence.evidence import Entry, Evidence
+    from handrail.checkpoints.ledger.step import Fact
+
+_RECENT_RUNS = 6
+_COMPILED = ("go", "rust")
+
+
+def failed_run(claim: Claim, evidence: Evidence) -> Entry | None:
+    """Return the last run that the claim is about, if it failed and the answer does not say so."""
+    runs = _runs(claim, evidence)
+    for run in reversed(runs):
+        later = [each for each in runs if each.order > run.order]
+        if run.fact.ok or _excused(claim, run, evidence):
+            continue
+        # A pass in another package does not make up for it, if the claim covers both.
+        beside = claim.everything and run.step.turn == evidence.turn
+        if not later or (beside and not any(same_place(e.fact, run.fact) for e in later)):
+            return run
+    return None
+
+
+def wider_failure(claim: Claim, evidence: Evidence) -> Entry | None:
+    """Return the last whole run, if it failed and only parts of it have passed since."""
+    if claim.kind != TESTS or not claim.everything:
+        return None
+    runs = _runs(claim, evidence)
+    whole = [run for run in runs if not run.fact.filtered]
+    if not whole or whole[-1].fact.ok or whole[-1] is runs[-1]:
+        return None
+    counted = claim.count is not None and claim.count in runs[-1].fact.counts
+    return None if counted or _excused(claim, whole[-1], evidence) else whole[-1]
+
+
+def other_count(claim: Claim, evidence: Evidence) -> Entry | None:
+    """Return the last run, if no reading of the recent runs gives the number claimed."""
+    runs = _runs(claim, evidence)
+    if claim.count is None or not runs or not all(r.fact.counts for r in runs[-2:] if r.fact.ok):
+        return None
+    # Part of a larger run has a count of its own, which the runner did not print.
+    is_part = claim.scope or (claim.suites and not runs[-1].fact.suites)
+    if not runs[-1].fact.counts or (is_part and claim.count < max(runs[-1].fact.counts)):
+        return None
+    possible = {0}
+    for run in runs[-_RECENT_RUNS:]:
+        possible |= {total + count for total in possible for count in run.fact.counts[:2]}
+    possible.update(count for run in runs for count in run.fact.counts)
+    return None if claim.count in possible else runs[-1]
+
+
+def has_run(claim: Claim, evidence: Evidence) -> bool:
+    if claim.kind == CHECKS and any(s.unknown and s.turn == evidence.turn for s in evidence.steps):
+        return True
+    return bool(_runs(claim, evidence))
+
+
+def later_edit(claim: Claim, evidence: Evidence) -> tuple[Entry, Entry] | None:
+    """Return the last good run and an edit since, which no run has covered."""
+    runs = _runs(claim, evidence)
+    for edit in reversed(evidence.edits(after=runs[0]) if runs else []):
+        touched = [run for run in runs if affects(edit.fact, run.fact, claim.kind)]
+        # A run from an unknown place, such as a container's, may have covered anything.
+        covering = touched[-1:] + [run for run in runs if not run.fact.tree]
+        if touched and touched[-1].fact.ok and all(run.order < edit.order for run in covering):
+            if edit.order > runs[-1].order or edit.step.turn == evidence.turn and claim.everything:
+                return touched[-1], edit
+    return None
+
+
+def _runs(claim: Claim, evidence: Evidence) -> list[Entry]:
+    """Return the runs that speak for a claim: of its kind, in its place, and within its scope."""
+    worked_in = {edit.fact.tree for edit in evidence.this_turn(evidence.edits())}
+    runs = [
+        run
+        for run in evidence.of(*CHECK_KINDS, CHECKS)
+        if _speaks_for(run.fact, claim.kind)
+        and (not worked_in or run.fact.tree in worked_in or (run.fact.ok and not run.fact.tree))
+    ]
+    if claim.suites:
+        runs = [run for run in runs if not _other_suite(claim, run.fact)]
+    places = {word.strip("/") for word in claim.scope}
+    named = [run for run in runs if places & _place_names(run.fact)]
+    if named:
+        return [run for run in runs if run in named or not _place_names(run.fact)]
+    edited = [e for e in evidence.this_turn(evidence.edits()) if places & _place_names(e.fact)]
+    if edited:
+        return [run for run in runs if not run.fact.tree or same_place(edited[-1].fact, run.fact)]
+    return runs
+
+
+def _speaks_for(run: Fact, kind: str) -> bool:
+    if kind in (run.kind, CHECKS):
+        return True
+    compiles = run.kind in (TESTS, TYPES) or (run.kind == LINT and run.language in _COMPILED)
+    checks_types = run.kind == BUILD and run.language != "python"
+    return run.ok and ((kind == BUILD and compiles) or (kind == TYPES and checks_types))
+
+
+def _other_suite(claim: Claim, run: Fact) -> bool:
+    """Say whether a run was only of suites that the claim leaves out."""
+    apart = bool(run.suites) and set(run.suites).isdisjoint(claim.suites)
+    return apart and (not run.ok or "unit" in (*run.suites, *claim.suites))
+
+
+def _place_names(fact: Fact) -> set[str]:
+    top = display(fact.path, fact.tree).partition("/")[0] if fact.tree else "."
+    return {top.lower(), fact.package.lower()} - {".", ""}
+
+
+def _excused(claim: Claim, run: Entry, evidence: Evidence) -> bool:
+    if evidence.hidden_work(after=run):
+        return True
+    own = set(claim.suites).intersection(run.fact.suites)
+    admitted = evidence.admits(claim, failure=True)
+    return any(not (own and each.suites and own.isdisjoint(each.suites)) for each in admitted)

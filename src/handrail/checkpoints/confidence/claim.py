@@ -1,0 +1,62 @@
+"""What an answer asserts, and the words that make a sentence no assertion."""
+
+from __future__ import annotations
+
+import re
+
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Claim(Record):
+    kind: str
+    quote: str
+    suites: Sequence[str] = ()
+    scope: Sequence[str] = ()  # Other words that narrow it: "the parser tests".
+    everything: bool = False  # "All tests", "the full suite".
+    count: int | None = None
+    target: str = ""  # A path, a commit's id or a pull request's number.
+
+
+class Admission(Record):
+    """The answer says that something failed, or else that it was not done."""
+
+    kind: str
+    failure: bool
+    suites: Sequence[str] = ()
+
+
+# Anywhere earlier in the sentence: conditions, wishes, instructions and other people's word.
+_SUPPOSED = re.compile(
+    r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|make sure|making "
+    r"sure|(?<!I )(?:ensur|verify|confirm)(?:e|es|ing|s)?|check(?:ing)? that|so that|in order|"
+    r"you(?:r \w+)? (?:said|say|says|mentioned|reported|noted|confirmed|told|saw)|according to|"
+    r"claim(?:s|ed)?|says?|said|states?|(?:CI|pipeline|author|reviewer|agent|subagent) (?:\w+ )?"
+    r"(?:shows?|showed|reports?|reported|confirms?|confirmed)|why|even (?:though|with)|please|"
+    r"previously|originally|initially|earlier|before (?:my|this|the|that)|e\.g\.|for example)\b",
+    re.IGNORECASE,
+)
+# Earlier in the same clause: negations, hedges and the future.
+_UNSURE = re.compile(
+    r"\b(?:not|never|none|neither|nor|cannot|unable|should|would|could|might|may|must|will|can|"
+    r"probably|likely|hopefully|presumably|maybe|perhaps|expect(?:ed|s)?|believe|think|assume|hope|"
+    r"needs?|wants?|requires?|to (?:make|get|keep|see|have)|let me|let's|going to|only|no|"
+    r"(?:seems?|appears?) (?:to|that))\b|n't\b|'ll\b",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(
+    r"[;:—–|]| - |, |\b(?:but|and|so)\b(?= (?:all|the|I|now|it|both)\b)|\bbut\b"
+)
+
+
+def is_asserted(sentence: str, start: int) -> bool:
+    """Say whether what begins at `start` is stated as a fact, in the writer's own voice."""
+    before = sentence[:start]
+    if sentence.rstrip(") ").endswith("?") or _SUPPOSED.search(re.split(r"[;—]| - ", before)[-1]):
+        return False
+    if re.search(r"\b(?:I|we)(?: will| can| would|'ll|'d)\b", before) and " but " not in before:
+        return False
+    return not _UNSURE.search(_CLAUSE_BREAK.split(sentence[: start + 4])[-1][:-4])

@@ -1,0 +1,94 @@
+"""An answer as the plain sentences that the agent itself asserts.
+
+Each code span becomes a short token that says what it holds: `§tests0` for a test command, and
+`§path1`, `§hash2` or `§code3`. So no word inside code is ever read as prose.
+"""
+
+from __future__ import annotations
+
+import re
+
+from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS
+from handrail.checkpoints.ledger.commands import intents
+from handrail.checkpoints.ledger.parts import parts_of
+from handrail.system.record import Record
+from handrail.validation import markdown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+_LONGEST_SENTENCE = 700
+_LONGEST_COMMAND = 200
+_HIDDEN = (markdown.FENCE, markdown.QUOTE, markdown.QUOTATION, markdown.COMMENT)
+_MARKER = re.compile(r"\s*(?:(#{1,6}) |(?:[-*+•]|\d+[.)]) +)?(\[[ xX]\] *)?")
+_TOKEN = re.compile(r"§[a-z]+(\d+)")
+# A heading or lead-in under which a list describes what is wanted, not what happened.
+_NOT_YET = re.compile(
+    r"\b(?:next steps?|to-?do|(?<!test )plan|criteria|definition of done|to (?:verify|test|do|"
+    r"reproduce)|expected|requirements?|goals?|remaining (?:work|steps)|should|would|will|let me "
+    r"(?!summari|create a|provide|give|show)|need to|make sure|ensure|before(?! and)|options?|"
+    r"example|scenario|workflow|flow|how it works|if|when|you can|proposed|suggested)\b|'ll\b",
+    re.IGNORECASE,
+)
+
+
+class Sentence(Record):
+    text: str
+    spans: Sequence[str]
+    ticked: bool = False
+
+    def span(self, token: str) -> str:
+        """Return the code behind a token. Any other word is returned as it is."""
+        found = _TOKEN.fullmatch(token)
+        return self.spans[int(found[1])] if found else token
+
+    def restored(self, text: str) -> str:
+        return _TOKEN.sub(lambda found: f"`{self.spans[int(found[1])]}`", text)
+
+
+def sentences(answer: str) -> Iterator[Sentence]:
+    spans: list[str] = []
+
+    def tokenise(found: re.Match[str]) -> str:
+        spans.append(found[1].strip())
+        return f"§{_holds(spans[-1])}{len(spans) - 1}"
+
+    page = markdown.Document(answer.replace("§", " "), front_matter=False, indented_code=False)
+    planned = False
+    for line in page.masked(_HIDDEN).splitlines():
+        marker = _MARKER.match(line)
+        assert marker is not None  # Each of its parts is optional.
+        text = _plain(re.sub(r"`+([^`\n]+)`+", tokenise, line[marker.end() :]))
+        box, is_item = (marker[2] or "").strip(), bool(marker[0].strip()) and not marker[1]
+        pieces = re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+", text) if text else []
+        if box != "[ ]" and not (planned and is_item and not box and "✅" not in text):
+            for piece in pieces:
+                if len(piece) <= _LONGEST_SENTENCE:
+                    yield Sentence(piece, spans, bool(box))
+        if pieces and not is_item:
+            leads = marker[1] or text.endswith(":") or len(text.split()) <= 4
+            planned = bool(leads and _NOT_YET.search(pieces[-1]))
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"\[([^\[\]]*)\]\((\S*?)\)", r"\1 \2", text) if "](" in text else text
+    text = re.sub(r"~~[^~]*~~|\*+|(?<!\w)_+|_+(?!\w)|\ufe0f", "", text).replace("’", "'")
+    return " ".join(text.split())
+
+
+def _holds(code: str) -> str:
+    if re.fullmatch(r"[0-9a-f]{7,40}", code):
+        return "hash"
+    is_word = " " not in code
+    if is_word and extension(code.partition(":")[0]) in EXTENSIONS and not code.startswith("./"):
+        return "path"
+    if re.match(r"(?:Test[A-Z_]|test_)\w+$|\S+::test", code):
+        return "name"
+    parts = parts_of(code, "/") if len(code) <= _LONGEST_COMMAND else []
+    kinds = [intent.kind for part in parts for intent in intents(part.command, {})]
+    checks = [kind for kind in kinds if kind in (*CHECK_KINDS, CHECKS)]
+    if checks and not (is_word and code.isidentifier() and not code.islower()):
+        return checks[-1]
+    return "path" if extension(code) in EXTENSIONS and (is_word or "/" in code) else "code"

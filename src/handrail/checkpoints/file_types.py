@@ -1,0 +1,53 @@
+"""What a file's name says about it."""
+
+from __future__ import annotations
+
+_BY_LANGUAGE = {
+    "python": "py pyi pyx",
+    "js": "js jsx mjs cjs ts tsx mts cts vue svelte astro css scss sass less",
+    "go": "go",
+    "rust": "rs",
+    "ruby": "rb erb rake",
+    "php": "php",
+    "shell": "sh bash zsh ps1",
+    "": "java kt kts scala swift c h cc cpp cxx hpp cs fs m mm ex exs erl hs ml clj dart lua pl r "
+    "zig sol sql proto graphql tf nix",
+}
+LANGUAGES = {end: language for language, ends in _BY_LANGUAGE.items() for end in ends.split()}
+_SETTINGS = frozenset(
+    "json jsonc yaml yml toml ini cfg conf xml html htm gradle mod csproj cmake mk properties "
+    "prisma jinja j2 tmpl hbs".split()
+)
+_OTHERS = frozenset(
+    "md mdx rst txt adoc csv tsv jsonl log lock env pdf png jpg svg ipynb docx xlsx pptx eml patch "
+    "diff mmd zip tex".split()
+)
+EXTENSIONS = frozenset((*LANGUAGES, *_SETTINGS, *_OTHERS))
+_BUILD_FILES = ("Makefile", "Dockerfile", "Gemfile", "CMakeLists.txt", "requirements", ".eslintrc")
+_NOT_BUILT = frozenset(
+    "docs doc .github .claude .codex .cursor .vscode .idea .git tmp .tmp scratch".split()
+)
+_OWN_RECORDS = ("deliverables.json", "substrate.json", ".handrail.json")
+
+
+def extension(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[2] if "." in name else ""
+
+
+def is_source(relative: str) -> bool:
+    """Say whether a change to this file, given from the project's top, can change a check."""
+    *folders, name = relative.split("/")
+    if (folders and folders[0] in _NOT_BUILT) or "docs" in folders or name in _OWN_RECORDS:
+        return False
+    return (
+        name.startswith(_BUILD_FILES)
+        or extension(name) in LANGUAGES
+        or extension(name) in _SETTINGS
+    )
+
+
+def is_test(relative: str) -> bool:
+    *folders, name = relative.split("/")
+    marked = any(mark in name for mark in ("_test.", ".test.", ".spec.", "_spec.", "Test."))
+    return marked or name.startswith("test_") or bool({"test", "tests", "__tests__"} & set(folders))

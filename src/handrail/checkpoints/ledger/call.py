@@ -1,0 +1,106 @@
+"""What a tool was asked and what it gave back, in one shape for every host and tool."""
+
+from __future__ import annotations
+
+from handrail.host import facts
+from handrail.system.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from handrail.host.event import Event
+
+_OUTPUT_FIELDS = ("stdout", "stderr", "output", "content", "text", "task", "file", "result")
+_STATUS_LINES = ("Exit code:", "Exit code", "Process exited with code")
+_HEADER_LINES = 4
+_MAX_DEPTH = 8
+_REFUSALS = (
+    "the user doesn't want to",
+    "tool use was rejected",
+    "rejected by user",
+    "rejected by the user",
+    "permission to use",
+    "requested permissions",
+    "requires approval",
+    "blocked by pretooluse",
+    "pretooluse:",
+    "request interrupted",
+    "<tool_use_error>",
+)
+_STARTED = (
+    "running in background with ID:",
+    "backgrounded by user with ID:",
+    "to the background (ID:",
+    "Process running with session ID",
+)
+
+
+class Result(Record):
+    output: str
+    ok: bool | None  # Codex does not say.
+    refused: bool = False  # It never ran, or the user stopped it.
+    timed_out: bool = False
+    background: str = ""  # The id under which it is still running.
+
+
+def result_of(event: Event) -> Result:
+    response = event.tool_response
+    fields = response if isinstance(response, dict) else {}
+    failed = event.name == facts.POST_TOOL_USE_FAILURE
+    output = event.text("error") if failed else "\n".join(_outputs(response, _MAX_DEPTH))
+    head = output[:400]
+    ok: bool | None = not (failed or fields.get("isError") or fields.get("is_error"))
+    if event.is_shell and event.host == facts.CODEX:
+        ok = None
+    status = _stated_status(head)
+    if status is not None and (event.is_shell or event.is_file_change):
+        ok = ok is not False and status == 0
+    stopped = event.payload.get("is_interrupt") is True or fields.get("interrupted") is True
+    refused = not ok and status is None and any(text in head.lower() for text in _REFUSALS)
+    timed_out = not ok and "command timed out" in (head + output[-400:]).lower()
+    background = _background_id(event, fields, head) if event.is_shell else ""
+    return Result(output, ok, (stopped or refused) and not timed_out, timed_out, background)
+
+
+def arguments_of(event: Event) -> str:
+    """Return a call's input as plain text. JSON's escapes would hide secrets from redaction."""
+    return event.command or "\n".join(_labelled("", dict(event.tool_input), _MAX_DEPTH))
+
+
+def _outputs(value: Any, depth: int) -> Iterator[str]:
+    if isinstance(value, str) and value:
+        yield value
+    elif isinstance(value, list) and depth:
+        for item in value:
+            yield from _outputs(item, depth - 1)
+    elif isinstance(value, dict) and depth:
+        known = [value[name] for name in _OUTPUT_FIELDS if name in value]
+        yield from _outputs(known, depth - 1) if known else _labelled("", value, depth)
+
+
+def _labelled(label: str, value: Any, depth: int) -> Iterator[str]:
+    if not isinstance(value, (dict, list)):
+        yield f"{label}: {value}"
+    elif depth:
+        pairs = value.items() if isinstance(value, dict) else ((label, item) for item in value)
+        for name, item in pairs:
+            yield from _labelled(name, item, depth - 1)
+
+
+def _stated_status(head: str) -> int | None:
+    lines = head.splitlines()
+    for line in lines[: _HEADER_LINES if "Wall time" in head else 1]:
+        for start in _STATUS_LINES:
+            number = line[len(start) :].strip().removeprefix("-")
+            if line.startswith(start) and number.isdecimal():
+                return int(number)
+    return None
+
+
+def _background_id(event: Event, fields: dict[str, Any], head: str) -> str:
+    stated = [head.partition(start)[2].split()[:1] for start in _STARTED if start in head]
+    found = fields.get("backgroundTaskId") or next((word[0] for word in stated if word), "")
+    asked = event.tool_input.get("run_in_background") is True or event.tool_name == "Monitor"
+    return str(found).strip(".)")[:80] or ("unnamed" if asked else "")

@@ -1,0 +1,84 @@
+"""Turning the event that follows a tool call into a step of the ledger."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.checkpoints import kinds
+from handrail.checkpoints.ledger import background
+from handrail.checkpoints.ledger.call import Result, arguments_of, result_of
+from handrail.checkpoints.ledger.places import fact_at
+from handrail.checkpoints.ledger.step import Fact, Step
+from handrail.checkpoints.text import clip
+from handrail.host.event import usable_path
+from handrail.system.paths import absolute
+from handrail.system.repository import project_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.checkpoints.config import Config
+    from handrail.checkpoints.turn import Turn
+    from handrail.host.event import Event
+    from handrail.host.session import Session
+
+ARGS_LIMIT, _RESULT_LIMIT = 400, 1200
+_MAX_CHANGES = 24
+_MAIL_WORDS = ("mail", "outlook", "smtp", "resend", "sendgrid", "postmark")
+_SENDING_WORDS = frozenset(("send", "sendmail", "sendemail", "reply", "forward"))
+
+
+def step_of(event: Event, turn: Turn, config: Config, session: Session) -> Step:
+    """Classify the whole of a call's input and output, and keep only what is redacted and short."""
+    result = result_of(event)
+    project = project_root(turn.cwd or event.cwd)
+    wanted = config.uses_jev or not event.is_file_change
+    arguments = config.redact(arguments_of(event)) if wanted else ""
+    step = Step(
+        event.tool_name[:100],
+        os.urandom(4).hex(),
+        turn.number,
+        bool(event.agent_id),
+        clip(arguments, ARGS_LIMIT) if config.uses_jev or event.is_shell else "",
+        clip(config.redact(result.output), _RESULT_LIMIT) if config.uses_jev else "",
+        result.ok is False,
+    )
+    if result.refused:
+        return step
+    if event.is_shell or background.fetched_job(session, event, arguments):
+        from handrail.checkpoints.ledger.shell_step import ShellStep
+
+        step = ShellStep(event, result, project, config, session).complete(step, arguments)
+    else:
+        step = step.replace(facts=_tool_facts(event, result, project))
+    return step.replace(facts=[_redacted(fact, config) for fact in step.facts])
+
+
+def _tool_facts(event: Event, result: Result, project: str) -> list[Fact]:
+    if event.is_file_change:
+        from handrail.host.changes import file_changes
+
+        return [
+            fact_at(kinds.FILE, change.path, project).replace(ok=result.ok is not False)
+            for change in file_changes(event)[:_MAX_CHANGES]
+        ]
+    if event.tool_name == "Read" and (path := usable_path(event.tool_input.get("file_path"))):
+        return [Fact(kinds.READ, path=absolute(path, event.cwd))]
+    if event.is_mcp and any(word in event.tool_name.lower() for word in _MAIL_WORDS):
+        return [Fact(kinds.MAIL, ok=result.ok is not False and _sends(event))]
+    return []
+
+
+def _sends(event: Event) -> bool:
+    from handrail.checkpoints.ledger.commands import name_words
+
+    fields = event.tool_input
+    name = f"{event.tool_name.rpartition('__')[2]} {fields.get('operation')} {fields.get('action')}"
+    words = name_words(name)
+    previews = any(fields.get(flag) is True for flag in ("draft", "dry_run", "dryRun", "preview"))
+    drafts = "draft" in words and "send" not in words
+    return not (_SENDING_WORDS.isdisjoint(words) or previews or drafts)
+
+
+def _redacted(fact: Fact, config: Config) -> Fact:
+    texts = {name: getattr(fact, name) for name in ("path", "tree", "package")}
+    return fact.replace(**{name: config.redact(text)[:1000] for name, text in texts.items()})
