@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import getpass
 import json
 import os
@@ -12,7 +13,15 @@ from handrail.system.console import at_terminal, confirm
 from handrail.system.errors import HandrailError, UsageError
 from handrail.system.paths import find_above, is_within
 from handrail.system.repository import find_checkout, project_root
-from handrail.validation.config_files import BY_PATH, PROJECT, PROJECT_FILE, USER_HERE, user_file
+from handrail.validation.config import resolve_settings
+from handrail.validation.config_files import (
+    BY_PATH,
+    PROJECT,
+    PROJECT_FILE,
+    USER_HERE,
+    load_layers,
+    user_file,
+)
 from handrail.validation.config_writer import parse_typed, set_value, unset_value
 from handrail.validation.sanitise import sanitise
 from handrail.validation.settings import Key, Section
@@ -76,6 +85,11 @@ def set_setting(section: Section, key: Key, typed: str | None, layer: str, direc
 
 def unset_setting(section: Section, key: Key, layer: str, directory: str) -> bool:
     """Remove a setting under each of its names, and say whether it was there."""
+    if key.consequence:  # Removing it may uncover a value that needs consent.
+        layers = load_layers(section, directory)
+        uncovered = resolve_settings(section, [each for each in layers if each.name != layer])
+        if uncovered[key.name] != resolve_settings(section, layers)[key.name]:
+            _ask_consent(key, uncovered[key.name])
     path, spellings = layer_file(layer, directory), (key.name, *key.aliases)
     places = [_place(section, key.replace(name=name), layer, directory) for name in spellings]
     return sum(unset_value(path, place) for place in places) > 0
@@ -103,6 +117,10 @@ def _ask_consent(key: Key, value: Any) -> None:
     consequence = key.consequence(value) if key.consequence else None
     if consequence is None:
         return
+    # A piped secret has used up standard input, but its sender may still be at a terminal.
+    if key.secret and not at_terminal() and sys.stderr.isatty():
+        with contextlib.suppress(OSError):
+            sys.stdin = open("CON" if os.name == "nt" else "/dev/tty", encoding="utf-8")  # noqa: SIM115
     if not at_terminal():
         raise HandrailError(f"{consequence} To agree to that, run this in your own terminal.")
     if not confirm(f"{consequence} Go on?"):
