@@ -18,14 +18,7 @@ def matches(pattern: str, path: str, *, stars_only: bool = False) -> bool:
     `*` and `?` stop at `/`, `**` does not, `**/` also matches no folder at all, and `[a-z]` and
     `{a,b}` work as in a shell. With `stars_only`, all but `*` and `**` is literal.
     """
-    key = (pattern, stars_only)
-    programs = _compiled.get(key)
-    if programs is None:
-        if len(_compiled) >= _CACHE_SIZE:
-            _compiled.clear()
-        alternatives = [pattern] if stars_only else expand_braces(pattern)
-        programs = _compiled[key] = [_tokens(text, stars_only) for text in alternatives]
-    return any(_run(tokens, path) for tokens in programs)
+    return any(_run(tokens, path) for tokens in _programs(pattern, stars_only))
 
 
 def covers(patterns: Iterable[str], path: str) -> bool:
@@ -33,15 +26,38 @@ def covers(patterns: Iterable[str], path: str) -> bool:
 
     A pattern with no inner `/` applies at any depth, and one that names a folder covers its files.
     """
-    for raw in patterns:
-        pattern = raw.replace("\\", "/").rstrip("/")
-        anchored = "/" in pattern
-        pattern = pattern.removeprefix("./").lstrip("/")
-        if not anchored:
-            pattern = f"**/{pattern}"
-        if matches(pattern, path) or matches(f"{pattern}/**", path):
-            return True
-    return False
+    return path in Selection(patterns)
+
+
+class Selection:
+    """`covers` for many paths: the patterns are read once, and most paths fail a quick test."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._by_literal: dict[str, list[list[tuple[int, str]]]] = {}
+        for raw in patterns:
+            pattern = raw.replace("\\", "/").rstrip("/")
+            anchored = "/" in pattern
+            pattern = pattern.removeprefix("./").lstrip("/")
+            if not anchored:
+                pattern = f"**/{pattern}"
+            for tokens in (*_programs(pattern, False), *_programs(f"{pattern}/**", False)):
+                literals = (text for kind, text in tokens if kind == _LITERAL)
+                self._by_literal.setdefault(max(literals, key=len, default=""), []).append(tokens)
+
+    def __contains__(self, path: str) -> bool:
+        likely = [programs for text, programs in self._by_literal.items() if text in path]
+        return any(_run(tokens, path) for programs in likely for tokens in programs)
+
+
+def _programs(pattern: str, stars_only: bool) -> list[list[tuple[int, str]]]:
+    key = (pattern, stars_only)
+    programs = _compiled.get(key)
+    if programs is None:
+        if len(_compiled) >= _CACHE_SIZE:
+            _compiled.clear()
+        alternatives = [pattern] if stars_only else expand_braces(pattern)
+        programs = _compiled[key] = [_tokens(text, stars_only) for text in alternatives]
+    return programs
 
 
 def expand_braces(pattern: str) -> list[str]:
