@@ -43,7 +43,7 @@ def test_unsent_lines(repo):
         "UNSENT deliverable: project/quote for Acme — built 26h ago (q.md) "
         "⚠ DO NOT SEND COLD: wrong VAT",
         "UNSENT deliverable: project/bare for unnamed recipient — built at an unknown time",
-        'invalid deliverable bare in project: "builtAt" (soon) is not a real time; '
+        'invalid deliverable bare in project: "builtAt" (soon) cannot be read as one time; '
         "write it as YYYY-MM-DDTHH:MM:SSZ",
     ]
 
@@ -83,6 +83,8 @@ def test_a_ledger_reads_the_same_however_it_was_saved(repo, encoding):
         ([sent(29)], "Total: 900\n", ["changed-after-sending"]),
         ([sent(), sent(id="old", builtAt="2025-01-01")], "new", ["changed-after-sending"]),
         ([sent()], DRAFT, []),
+        ([sent()], DRAFT.replace("\n", "\r\n"), []),
+        ([sent()], DRAFT + "\n", ["changed-after-sending"]),
         ([sent(31)], "Total: 900\n", []),
         ([sent(sentSha256=None)], "Total: 900\n", []),
         ([sent(), entry("v2", artifact="./q.md", builtAt=ago())], "new", ["unsent-deliverable"]),

@@ -9,7 +9,7 @@ import time
 
 from handrail.system import quickjson
 from handrail.system.directories import cache_directory
-from handrail.system.files import make_private_directory, write_atomic
+from handrail.system.files import make_private_directory, read_bytes, write_atomic
 from handrail.system.paths import absolute, display, is_within, working_directory
 from handrail.validation.json_reader import read_json
 from handrail.validation.sanitise import sanitise
@@ -113,6 +113,19 @@ def sha256(path: str, deadline: float | None = None) -> str:
     return digest.hexdigest()
 
 
+def _hashes(path: str, deadline: float | None) -> list[str]:
+    """Return a file's hash. Git may convert a text's line ends, so that has one for each kind."""
+    import hashlib
+
+    exact = sha256(path, deadline)
+    data = read_bytes(path, _CHUNK_BYTES) if os.path.getsize(path) <= _CHUNK_BYTES else b"\0"
+    if b"\0" in data:
+        return [exact]
+    lines = data.replace(b"\r\n", b"\n").split(b"\n")
+    others = (hashlib.sha256(end.join(lines)).hexdigest() for end in (b"\n", b"\r\n"))
+    return list(dict.fromkeys([exact, *others]))
+
+
 class HashCache:
     """Hashes by size and modification time, kept in the user's cache between runs."""
 
@@ -121,18 +134,18 @@ class HashCache:
         self._known: dict[str, Any] | None = None
         self._learned: dict[str, Any] = {}
 
-    def sha256(self, path: str, deadline: float | None) -> str:
+    def hashes(self, path: str, deadline: float | None) -> list[str]:
         status = os.stat(path)
         stamp = f"{status.st_size} {status.st_mtime_ns} "
         if self._known is None:
             self._known = self._load()
         cached = self._learned.get(path) or self._known.get(path)
         if isinstance(cached, str) and cached.startswith(stamp):
-            return cached.removeprefix(stamp)
-        digest = sha256(path, deadline)
+            return cached.removeprefix(stamp).split()
+        found = _hashes(path, deadline)
         if abs(time.time() - status.st_mtime) > _SETTLED_SECONDS:
-            self._learned[path] = stamp + digest
-        return digest
+            self._learned[path] = stamp + " ".join(found)
+        return found
 
     def save(self) -> None:
         if not self._learned:

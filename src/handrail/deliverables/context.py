@@ -91,7 +91,7 @@ def _changed(
             filter(None, (file_inside(ledger.directory, path) for ledger in informed)), None
         )
         try:
-            if real is not None and cache.sha256(real, deadline) != recorded.lower():
+            if real is not None and recorded.lower() not in cache.hashes(real, deadline):
                 changed.append(item)
         except OSError as error:
             unchecked.append(f"{path} ({describe(error)})")

@@ -42,19 +42,25 @@ def text_of(fields: Mapping[str, Any], key: str) -> str | None:
     return value.strip() or None if isinstance(value, str) else None
 
 
+def close_reason(fields: Mapping[str, Any]) -> str | None:
+    """Return which of `CLOSE_REASONS` an entry gives, whatever its capitals and spaces."""
+    reason = "-".join((text_of(fields, "closedReason") or "").lower().rstrip(".").split())
+    return reason if reason in CLOSE_REASONS else None
+
+
 def read_entry(fields: Mapping[str, Any], index: int, now: datetime) -> Entry | None:
     """Judge one item of the list. None means that it has no id."""
     identifier = text_of(fields, "id")
     if identifier is None:
         return None
-    built = read_moment(text_of(fields, "builtAt") or "")
+    built = _moment(text_of(fields, "builtAt"))
     keys = [key for key in ENDINGS if text_of(fields, key)]
     if not keys:
         return Entry(identifier, index, fields, built)
     if len(keys) > 1:
         named = " and ".join(f'"{key}"' for key in keys)
         return Entry(identifier, index, fields, built, fault=f"it has {named}; keep exactly one")
-    ended = read_moment(fields[keys[0]])
+    ended = _moment(fields[keys[0]])
     fault = _date_fault(fields, keys[0], ended, built, now)
     if fault is None and ENDINGS[keys[0]] == CLOSED:
         fault = _closing_fault(fields, keys[0])
@@ -63,14 +69,23 @@ def read_entry(fields: Mapping[str, Any], index: int, now: datetime) -> Entry | 
     return Entry(identifier, index, fields, built, ENDINGS[keys[0]], ended)
 
 
+def _moment(text: str | None) -> Moment | None:
+    moment = read_moment(text or "")
+    if moment or not text:
+        return moment
+    from handrail.deliverables.typed_dates import read_spelled_out
+
+    return read_spelled_out(text)
+
+
 def _date_fault(
     fields: Mapping[str, Any], key: str, ended: Moment | None, built: Moment | None, now: datetime
 ) -> str | None:
     shown = f'"{key}" ({fields[key][:80]})'
     if key.endswith("On") and not (ended and ended.whole_day):
-        return f"{shown} is not a real day; write it as YYYY-MM-DD"
+        return f"{shown} cannot be read as one day; write it as YYYY-MM-DD"
     if ended is None:
-        return f"{shown} is not a real time; write it as YYYY-MM-DDTHH:MM:SSZ"
+        return f"{shown} cannot be read as one time; write it as YYYY-MM-DDTHH:MM:SSZ"
     if built is not None and ended.is_before(built):
         return f'{shown} is before "builtAt" ({built.text}); correct one of them'
     if ended.is_future(now):
@@ -79,7 +94,7 @@ def _date_fault(
 
 
 def _closing_fault(fields: Mapping[str, Any], key: str) -> str | None:
-    if text_of(fields, "closedReason") not in CLOSE_REASONS:
+    if close_reason(fields) is None:
         return f'"{key}" needs a "closedReason", one of {", ".join(CLOSE_REASONS)}'
     if text_of(fields, "closedBecause") is None:
         return f'"{key}" needs a "closedBecause" that says what happened'

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.deliverables.entry import CLOSED
+from handrail.deliverables.entry import CLOSED, close_reason
 from handrail.validation.sanitise import sanitise
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def deliverable_json(item: Deliverable) -> dict[str, str | None]:
         "builtAt": entry.built.text if entry.built else None,
         "sendingAt": item.claimed_at,
         "endedAt": entry.ended.text if entry.ended else None,
-        "closedReason": entry.text("closedReason") if closed else None,
+        "closedReason": close_reason(entry.fields) if closed else None,
         "closedBecause": entry.text("closedBecause") if closed else None,
     }
     return {key: value and sanitise(value) for key, value in values.items()}

@@ -108,10 +108,7 @@ class Book(Record):
 def read_book(folders: Iterable[Folder], now: datetime | None = None) -> Book:
     """Read one repo, given its checkouts (`Repo.folders`). Never raises and never starts git."""
     now = now or current_time()
-    return merge(tuple(read_ledger(folder, now) for folder in folders), now)
-
-
-def merge(ledgers: tuple[Ledger, ...], now: datetime) -> Book:
+    ledgers = tuple(_read_ledger(folder, now) for folder in folders)
     copies: dict[str, list[tuple[Ledger, Entry]]] = {}
     for ledger in ledgers:
         for entry in ledger.entries:
@@ -119,13 +116,9 @@ def merge(ledgers: tuple[Ledger, ...], now: datetime) -> Book:
     return Book(ledgers, tuple(map(_counting_copy, copies.values())), now)
 
 
-def read_ledger(folder: Folder, now: datetime) -> Ledger:
+def _read_ledger(folder: Folder, now: datetime) -> Ledger:
     path = os.path.join(folder.path, LEDGER)
     file = read_json(path, MAX_BYTES, follow_links=False, unique_keys=True)
-    return ledger_from(folder, file, now)
-
-
-def ledger_from(folder: Folder, file: JsonFile, now: datetime) -> Ledger:
     if file.problem is not None:
         return Ledger(folder, file)
     items = file.value.get(LIST_KEY) if isinstance(file.value, dict) else None

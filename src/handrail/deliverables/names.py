@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import product
 
 from handrail.deliverables.artifacts import comparable
 from handrail.deliverables.ledger import Book, read_book
@@ -73,24 +74,22 @@ def _as_shown(name: str) -> str:
 
 
 def _matches(books: dict[Repo, Book], name: str, here: Repo | None) -> list[tuple[Repo, str]]:
-    entries = [(repo, item.id) for repo, book in books.items() for item in book.deliverables]
+    """Read `name` as DIR/ID and then as an id, each as it is stored and then as it is shown."""
     wanted = comparable(name.strip())
-    for qualified in (True, False):
-        if not qualified and here:
+    for qualified, spell in product((True, False), (comparable, _as_shown)):
+        if here and not qualified:
             # An id that is in an unreadable ledger here must not be taken for another repo's.
             require_usable(books[here].ledgers[0])
-        for spell in (comparable, _as_shown):
-            prefixes = {
-                repo: {f"{spell(folder.name)}/" if qualified else "" for folder in repo.folders}
-                for repo in books
-            }
-            found = [
-                (repo, identifier)
-                for repo, identifier in entries
-                if any((start + spell(identifier)).strip() == wanted for start in prefixes[repo])
-            ]
-            if found:
-                return [match for match in found if match[0] == here] or found
+        found = [
+            (repo, item.id)
+            for repo, book in books.items()
+            for start in {f"{spell(f.name)}/" if qualified else "" for f in repo.folders}
+            if wanted.startswith(start.lstrip())
+            for item in book.deliverables
+            if (start + spell(item.id)).strip() == wanted
+        ]
+        if found:
+            return [match for match in found if match[0] == here] or found
     return []
 
 

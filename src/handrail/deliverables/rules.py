@@ -17,7 +17,6 @@ from handrail.deliverables.wording import (
     recipient_text,
     short,
 )
-from handrail.deliverables.wording import NAME_LIMIT as NAME_LIMIT
 from handrail.repos.root import LEDGER
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Registry, Rule
@@ -157,7 +156,11 @@ def _invalid_entry(context: LedgerContext) -> Iterator[Finding]:
     for ledger, entry in _entries_to_repair(context):
         if entry.built is None:
             given = entry.text("builtAt")
-            cause = f"({short(given)}) is not a real time" if given else "is missing or not text"
+            cause = (
+                f"({short(given)}) cannot be read as one time"
+                if given
+                else "is missing or not text"
+            )
             message = (
                 f"invalid deliverable {short(entry.id)} in {ledger.name}: "
                 f'"builtAt" {cause}; write it as YYYY-MM-DDTHH:MM:SSZ'

@@ -1,4 +1,4 @@
-"""Dates as people type them after `--at`."""
+"""Dates as people type them, after `--at` or by hand into a ledger."""
 
 from __future__ import annotations
 
@@ -30,16 +30,32 @@ _FILLERS = ("of", "on", "the", "last", "st", "nd", "rd", "th")
 
 def read_typed(typed: str, now: datetime) -> Moment:
     """Return the past instant or day that `typed` means. Without a zone it is local time."""
-    text = " ".join(typed.lower().split())
+    text, today = _tidy(typed), now.astimezone().date()
     try:
         if not 0 < len(text) <= _LONGEST:
             raise ValueError("no date has this length")
-        moment = read_moment(text) or _relative(text, now) or _day_and_clock(text, now)
+        moment = read_moment(text) or _relative(text, now) or _day_and_clock(text, today)
     except (ValueError, OverflowError):
         raise UsageError(f'--at "{text[:_LONGEST]}" is not a date. Try {EXAMPLES}.') from None
     if moment.is_future(now):
         raise HandrailError(f'--at "{text}" is in the future. Record only what has happened.')
     return moment
+
+
+def read_spelled_out(written: str) -> Moment | None:
+    """Read a date in any spelling, if it means the same whenever and wherever it is read."""
+    text = _tidy(written)
+    if len(text) > _LONGEST:
+        return None
+    try:
+        one, other = (_day_and_clock(text, date(year, 1, 1)) for year in (2000, 2020))
+    except (ValueError, OverflowError, HandrailError):
+        return None
+    return one if one == other else None
+
+
+def _tidy(typed: str) -> str:
+    return " ".join(typed.lower().split())
 
 
 def _relative(text: str, now: datetime) -> Moment | None:
@@ -52,9 +68,9 @@ def _relative(text: str, now: datetime) -> Moment | None:
     return Moment((now - timedelta(**{_UNITS[ago[2][0]]: count})).astimezone())
 
 
-def _day_and_clock(text: str, now: datetime) -> Moment:
+def _day_and_clock(text: str, today: date) -> Moment:
     clock = _CLOCK.search(text)
-    day = _day(text[: clock.start()] if clock else text, now.astimezone().date())
+    day = _day(text[: clock.start()] if clock else text, today)
     if clock is None:
         return whole_day(day)
     hour = int(clock["hour"])

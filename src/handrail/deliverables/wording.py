@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.deliverables.entry import CLOSED
+from handrail.deliverables.entry import CLOSED, close_reason
 from handrail.validation.sanitise import sanitise
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def ending_text(item: Deliverable) -> str:
     if item.state != CLOSED:
         return text
     because = sanitise(entry.text("closedBecause") or "", WARNING_LIMIT)
-    return f"{text} ({entry.text('closedReason')}: {because})"
+    return f"{text} ({close_reason(entry.fields)}: {because})"
 
 
 def ended_line(item: Deliverable) -> str:

@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from handrail.deliverables.dates import current_time
 from handrail.deliverables.entry import Entry
-from handrail.deliverables.ledger import LIST_KEY, MAX_BYTES, Book, Ledger, ledger_from, read_book
+from handrail.deliverables.ledger import LIST_KEY, MAX_BYTES, MAX_ENTRIES, Book, Ledger, read_book
 from handrail.repos.grouping import Folder
 from handrail.system.errors import HandrailError, describe
 from handrail.system.files import read_bytes, remove_leftovers, write_atomic
 from handrail.system.locks import FolderLock
 from handrail.validation.json_edit import append_object, remove_member, set_member
-from handrail.validation.json_reader import parse_json
 from handrail.validation.text_reader import decode
 
 LOCK_WAIT_SECONDS = 5.0
@@ -51,6 +49,8 @@ def require_usable(ledger: Ledger) -> None:
 
 
 def append_entry(ledger: Ledger, fields: Mapping[str, Any]) -> None:
+    if len(ledger.items) >= MAX_ENTRIES:
+        raise _full(ledger, f"{MAX_ENTRIES:,} entries")
     _save(ledger, lambda text, escape: append_object(text, [LIST_KEY], fields, ascii_only=escape))
 
 
@@ -73,7 +73,8 @@ def _save(ledger: Ledger, edit: Callable[[str, bool], str]) -> None:
     require_usable(ledger)
     try:
         data = _edited(_bytes_as_read(ledger), edit)
-        _require_readable(ledger, data)
+        if len(data) > MAX_BYTES:
+            raise _full(ledger, f"{MAX_BYTES:,} bytes")
         if not ledger.file.missing and not os.access(ledger.path, os.W_OK):
             raise PermissionError(errno.EACCES, "it is read-only")
         remove_leftovers(ledger.path)
@@ -111,12 +112,6 @@ def _edited(data: bytes, edit: Callable[[str, bool], str]) -> bytes:
         return edit(text, True).encode(encoding)
 
 
-def _require_readable(ledger: Ledger, data: bytes) -> None:
-    """Never write what the reader would refuse."""
-    if len(data) > MAX_BYTES:
-        problem: str | None = f"over {MAX_BYTES:,} bytes; move ended entries to another file"
-    else:
-        file = parse_json(decode(data), unique_keys=True)
-        problem = ledger_from(ledger.folder, file, current_time()).problem
-    if problem:
-        raise HandrailError(f"{ledger.path} was left as it is, as this would break it: {problem}.")
+def _full(ledger: Ledger, limit: str) -> HandrailError:
+    advice = "It was left as it is; move ended entries to another file."
+    return HandrailError(f"{ledger.path} would go over its limit of {limit}. {advice}")
