@@ -1,4 +1,4 @@
-"""Gather labelled documents for `prose_accuracy` from clones of the repositories in prose_sources.json.
+"""Gather labelled documents for `prose_accuracy` from the repositories in prose_sources.json.
 
 python -m benchmarks.prose_corpus CLONES OUT
 
@@ -73,6 +73,8 @@ def agent_files(clone, _source, chance):
 
 
 def _outputs(value):
+    if isinstance(value, dict) and value.get("role") == "user":
+        return
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, (dict, list)):
             yield from _outputs(item)

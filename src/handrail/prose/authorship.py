@@ -7,6 +7,7 @@ when they are moved, re-wrapped or re-indented. The work is linear in the text.
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,8 +68,9 @@ def _match_lines(old: list[str], new: list[str]) -> dict[int, int]:
     # Lines that repeat are told apart by their neighbours: the text's ends, then unique lines.
     follow(0, 0, 1)
     follow(len(new) - 1, len(old) - 1, -1)
+    counts = Counter(new)
     for index, line in enumerate(new):
-        if index not in origins and len(places.get(line, ())) == 1:
+        if index not in origins and len(places.get(line, ())) == counts[line] == 1:
             follow(index, places[line][0], 1)
             follow(index - 1, places[line][0] - 1, -1)
     for index, line in enumerate(new):

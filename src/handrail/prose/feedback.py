@@ -56,7 +56,7 @@ def _report(judgement: Judgement, room: int, blocked: bool) -> str:
 
 
 def _lines(group: Group, places: int, width: int) -> list[str]:
-    lines, hint, previous = [], "", ""
+    lines, hint, previous = [], "", None
     # What was just written comes first.
     for finding in sorted(group.findings, key=lambda each: not each.details["new"])[:places]:
         if finding.message != hint:
@@ -64,9 +64,9 @@ def _lines(group: Group, places: int, width: int) -> list[str]:
             lines.append(f"{group.rule} ({weight(group)}): {sanitise(hint, 200)}")
         hit, sentence = excerpt.pieces(finding)[1], excerpt.sentence(finding, width)
         quoted = f'"{hit}" in: ' if len(hit) <= _SHORT_HIT and hit != sentence else ""
-        text = "the same sentence" if sentence == previous else sentence
+        text = "the same sentence" if (finding.line, sentence) == previous else sentence
         lines.append(f"  {_short(finding.place)} {quoted}{text}")
-        previous = sentence
+        previous = (finding.line, sentence)
     if len(group.findings) > places:
         lines.append(f"  and {len(group.findings) - places} more")
     return lines
@@ -74,7 +74,7 @@ def _lines(group: Group, places: int, width: int) -> list[str]:
 
 def weight(group: Group) -> str:
     if group.level is None:
-        return f"{round(group.points, 1):g} points"
+        return f"+{round(group.points, 1):g}"
     return "one hit blocks" if group.level == BLOCK else "advice"
 
 

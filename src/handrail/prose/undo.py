@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def text_before(change: FileChange, response: object, text: str) -> str:
-    """Undo `change` in `text`. What cannot be located stays, and so counts as old."""
+    """Undo `change` in `text`. What cannot be located for sure stays, and so counts as old."""
     if change.original is not None:
         return _plain(change.original)
     hunks = change.hunks if change.action != ADD else ()
@@ -21,8 +21,9 @@ def text_before(change: FileChange, response: object, text: str) -> str:
     if change.action == ADD:
         return ""
     for edit in reversed(change.replacements):
-        if edit.new:
-            text = text.replace(_plain(edit.new), _plain(edit.old), -1 if edit.everywhere else 1)
+        new = _plain(edit.new)
+        if new and (edit.everywhere or text.count(new) == 1):
+            text = text.replace(new, _plain(edit.old))
     return text
 
 

@@ -64,7 +64,9 @@ TELLS = (
                 feel free to adjust|customize|customise|modify|tweak|personalize|adapt|ask
                 let me know if you'd|you like|need|want|would; if you want|like , i can
                 it's essential|crucial|important|advisable|vital to; it is essential|crucial to
-                can significantly; this|which can help; i apologize for; tailored to"""
+                can significantly; this|which can help; i apologize for|if; tailored to
+                i can provide; i hope this|these * *? *? helps|provides|clarifies|gives
+                depending on the specific; ^ please note that; let me explain|provide|break"""
             ),
         ),
         repeats=1,
@@ -80,7 +82,7 @@ TELLS = (
         (
             pattern(
                 r"\[(?:(?i:your|insert|recipient|company|client|customer)\b[^\[\]\n]{0,60}"
-                r"|(?:[A-Z][\w']{0,20} ){0,3}(?:Name|Date|Address|Number|Position))\](?![(\[])",
+                r"|(?:[A-Z][\w']{0,20} ){0,3}(?:Name|Date|Address|Number|Position|Title))\](?![(\[])",
                 "[",
             ),
         ),

@@ -69,7 +69,8 @@ def _is_stock_heading(_row: Row, text: str) -> bool:
 
 
 def _has_label_dash(row: Row, text: str) -> object:
-    return row.item and re.match(r"[^ *]{1,60}(?: [^ ]{1,30}){0,3} [-—–] \S", text)
+    label = rf"(?:{WORD}+ [-–] [A-Z]|\*\*[^*]+\*\* [-–] |[^ ]+(?: [^ ]+){{0,3}} — )"
+    return row.item and re.match(label, text)
 
 
 def _is_numbered(row: Row, text: str) -> object:
@@ -81,9 +82,25 @@ def _opens_with_emoji(_row: Row, text: str) -> bool:
     return not first.isascii() and any(low <= first <= high for low, high in _EMOJI)
 
 
+def _has_tail(row: Row, text: str) -> bool:
+    """Say whether a heading goes on after its title. `name(argument)` is a signature."""
+    return row.level > 1 and (" — " in text or (text.endswith(")") and " (" in text))
+
+
+def _bold_steps(page: Page) -> Iterator[Region]:
+    for start, end in _rows(PARAGRAPH, lambda row, text: row.item and text[:2] == "**")(page):
+        if page.source[max(0, start - 4) : start].rstrip().endswith("."):
+            yield start, end
+
+
+def _is_bold_heading(row: Row, text: str) -> bool:
+    return not row.item and text.startswith("**") and text.endswith((":**", "**:"))
+
+
 def _rule_lines(page: Page) -> Iterator[Region]:
     for row in page.rows:
-        if row.kind == RULE and page.source.endswith("\n\n", 0, row.start):
+        is_drawn = page.masked.startswith(("─────", "━━━━━"), row.start)
+        if is_drawn or (row.kind == RULE and page.source.endswith("\n\n", 0, row.start)):
             yield row.start, row.end
 
 
@@ -158,8 +175,58 @@ TELLS = (
         "List items shaped `label - explanation`.",
         "The dash stands where the verb should be.",
         "Write a sentence.",
-        "- Retries - three by default",
+        "- `retries` - Three by default",
         "A job is retried three times by default.",
         (_rows(PARAGRAPH, _has_label_dash),),
+    ),
+    Tell(
+        "bold-step",
+        Points(3, 4),
+        "Numbered items that open in bold.",
+        "The number and the bold both mark the item, and the bold words often say it twice.",
+        "Let the number mark the step.",
+        "1. **Install** the package.",
+        "1. Install the package.",
+        (_bold_steps,),
+    ),
+    Tell(
+        "bold-heading",
+        Points(3, 3),
+        "A bold line with a colon, standing in for a heading.",
+        "It cuts a section into boxes, and no table of contents or screen reader knows of it.",
+        "Use a real heading, or lead in with a sentence.",
+        "**Requirements:**",
+        "You need two things.",
+        (_rows(PARAGRAPH, _is_bold_heading),),
+    ),
+    Tell(
+        "heading-tail",
+        Points(3, 3),
+        "Headings with a remark in brackets or after a dash.",
+        "The remark belongs in the text, where it can be explained.",
+        "Move the remark into the section.",
+        "## Caching (recommended)",
+        "## Caching",
+        (_rows(HEADING, _has_tail),),
+    ),
+    Tell(
+        "thin-sections",
+        Points(3, 24, 10),
+        "A heading every few lines.",
+        "Sections of one or two lines make an outline, with nothing that joins its parts.",
+        "Join short sections.",
+        "## Input\n\nA file.\n\n## Output\n\nA report.",
+        "It reads a file and prints a report.",
+        (_rows(HEADING, lambda _row, _text: True),),
+    ),
+    Tell(
+        "pasted-bullet",
+        Points(3, 4),
+        "A `•` typed in place of a list marker.",
+        "It comes from a chat window, and Markdown runs such lines into one paragraph.",
+        "Use a list, or sentences.",
+        "• Install the package.",
+        "- Install the package.",
+        (_rows(PARAGRAPH, lambda _row, text: text.startswith("•")),),
     ),
 )

@@ -54,7 +54,8 @@ TELLS = (
         "The queue is full.",
         (
             pattern(
-                r"(?:(?:is|are|was|were)(?:n't| not)|'s not) [^.!?;\n]{1,70}(?:[.;,]| ?—) ?"
+                r"(?:(?:is|are|was|were)(?:n't| not)|'s not) (?!just |merely |simply )"
+                r"[^.!?;\n]{1,70}(?:[.;,]| ?—) ?"
                 r"(?:[Ii]t|[Tt]hey)(?:'s|'re| is| was| are| were)\b",
                 "n't ",
                 " not ",

@@ -113,4 +113,31 @@ TELLS = (
         "A job is retried when the network fails.",
         (_fragments,),
     ),
+    Tell(
+        "dropped-subject",
+        Points(3, 3),
+        "Sentences that start at the verb, such as `Handles retries`.",
+        "The reader has to work out what does it.",
+        "Name what acts.",
+        "Handles retries. Requires a token.",
+        "The worker handles retries.",
+        (
+            phrases(
+                """^ uses|handles|creates|requires|supports|provides|prevents|ensures|enables *
+                ^ maintains|validates|runs|shows|includes|works|reads|tracks|allows|reduces *
+                ^ preserves|detects|helps|keeps|avoids|eliminates|extracts|captures|manages *"""
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "list-stub",
+        Points(2, 2),
+        "A sentence that breaks off at `with:` or `for:`, for a list to finish.",
+        "What follows is a heap of parts, and the sentence never says how they fit.",
+        "Finish the sentence.",
+        "It builds a report with:\n\n- totals\n- charts",
+        "It builds a report that has totals and charts.",
+        (phrases("with|for|provides|supports|includes|handles|when|if|via|covering : $"),),
+    ),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.prose.finders import phrases
+from handrail.prose.finders import pattern, phrases
 from handrail.prose.tells.tell import Points, Tell
 
 TELLS = (
@@ -68,8 +68,11 @@ TELLS = (
                 etched; woven; trembling|trembled; faint~; echoed|echoing; a mix|mixture|pang of
                 , as if|though; eyes wide|widened; that seemed to; newfound; beneath the; nodded
                 a quiet|silent|gentle; relentless~; stark~; glow~; palpable; unspoken; unfurl~
-                heart pounded|pounding|racing|raced; murmured; bustling; nestled"""
+                heart pounded|pounding|racing|raced; murmured; bustling; nestled; , casting
+                , his|her|my eyes|hands|face|heart|mind|fingers|breath; felt a|the
+                stared at; couldn't shake; the silence; the shadows; the horizon; sighed; gleam~"""
             ),
+            pattern(r", (?:his|her) \w{2,12} \w{2,12}(?:ing|ed)\b", ", his ", ", her "),
         ),
         repeats=1,
     ),
@@ -91,6 +94,39 @@ TELLS = (
                 indispensable; unprecedented; advancements; adaptability; dynamics; realm; systemic
                 captivating; immersive; enterprise-grade; effortless~; bolster~; resonate~; boasts
                 renowned; well-being; context-aware; evidence-based; excels; immense; societal"""
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "vague-qualifier",
+        Points(4, 7, 2),
+        "Many words such as `significant`, `various` and `effective`.",
+        "They stand where an amount or a name should be.",
+        "Say how much, or which.",
+        "Various factors can significantly affect overall performance.",
+        "A cold cache doubles the time.",
+        (
+            phrases(
+                """significant~; effective~; essential; potential~; various; unique; diverse; vital
+                individuals; overall; innovative; landscape; engaging; tailored; broader; deeply
+                ultimately; particularly; factors; challenges; strategies; valuable; compelling"""
+            ),
+        ),
+        repeats=2,
+    ),
+    Tell(
+        "empty-standard",
+        Points(3, 7, 2),
+        "Many words such as `proper`, `correctly` and `clean`.",
+        "They ask for a standard, or claim one, without saying what it is.",
+        "Say what right looks like.",
+        "Use proper, consistent names and handle errors correctly.",
+        "Use lower case for names, and log each error once.",
+        (
+            phrases(
+                """proper~; correctly; appropriate~; clear; clean; consistent; automatic; complete
+                full; structured; focused; optimal; smart; unified; minimal; critical; core"""
             ),
         ),
         repeats=2,
@@ -152,6 +188,10 @@ TELLS = (
                 , thereby|potentially; while maintaining|preserving|ensuring
                 ^ this approach? ensures|enables|prevents|provides|keeps|avoids|guarantees
                 ^ this approach? eliminates|creates"""
+            ),
+            pattern(
+                r", (?!including|using|during|according|depending|something|nothing|anything"
+                r"|everything|assuming|having|being)[a-z]{3,12}ing (?:the|an?|its|their|them)\b"
             ),
         ),
     ),

@@ -1,0 +1,157 @@
+import pytest
+
+from tests.prose.texts import PLAIN, REVEAL, long_plain
+from tests.support.projects import commit, write_files
+
+CONTRASTS = "It is a hint, not a rule. It is a log, not a queue. No locks, no logs.\n"
+LABELS = "".join(f"## Running Job {name}\n\n**Speed:** high.\n\n---\n\n" for name in ["Two"] * 12)
+LONG_MAIL = "Subject: Plan\n\n" + long_plain(400)
+
+
+@pytest.mark.parametrize(
+    ("text", "config", "verdict"),
+    [
+        (REVEAL, {}, "block"),
+        (REVEAL, {"mode": "advise"}, "advise"),
+        (REVEAL, {"mode": "off"}, "skipped"),
+        (REVEAL, {"threshold": 15}, "advise"),
+        (REVEAL, {"threshold": 40}, "pass"),
+        (REVEAL, {"rules": {"not-just-reveal": "off"}}, "pass"),
+        (REVEAL, {"rules": {"not-just-reveal": "advise"}}, "advise"),
+        (REVEAL, {"contrastive": "advise"}, "block"),
+        (CONTRASTS, {}, "advise"),
+        (CONTRASTS, {"contrastive": "fail"}, "advise"),
+        (CONTRASTS, {"contrastive": "advise"}, "pass"),
+        (CONTRASTS, {"layout": False}, "block"),
+        (CONTRASTS, {"layout": False, "threshold": 10}, "advise"),
+        (LABELS, {}, "block"),
+        (LABELS, {"layout": False}, "pass"),
+        ("- ✅ Done\n", {"layout": False, "rules": {"emoji-marker": "block"}}, "block"),
+        ("One — two.\n", {}, "pass"),
+        ("One — two.\n", {"rules": {"dash-density": "block"}}, "block"),
+        ("One — two.\n", {"rules": {"dash-density": "block"}, "mode": "advise"}, "advise"),
+        ("Run Delve on Tapestry.\n", {}, "block"),
+        ("Run Delve on Tapestry.\n", {"allow": ["delve", "TAPESTRY"]}, "pass"),
+        ("Run Delve on Apache Tapestry.\n", {"allow": ["Delve", "apache tapestry"]}, "pass"),
+        ("We delve into a tapestry.\n", {"allow": ["Apache Tapestry", ""]}, "block"),
+        ("Let us circle\nback.\n", {"phrases": {"Circle back": "Give a date."}}, "block"),
+        ("A circle. Back up.\n", {"phrases": {"circle back": "Give a date."}}, "pass"),
+        ("We use C++ (a|b).\n", {"phrases": {"c++ (a|b)": ""}}, "block"),
+        ("We use a or b.\n", {"phrases": {"a|b": "", "*": "", "(a+)+$": ""}}, "pass"),
+        ("Synergy.\n", {"phrases": {"synergy": ""}, "rules": {"team-phrase": "advise"}}, "advise"),
+        (LONG_MAIL, {}, "advise"),
+        (LONG_MAIL, {"mail_max_words": 300}, "block"),
+        (LONG_MAIL, {"mail_max_words": 900}, "advise"),
+        (LONG_MAIL, {"rules": {"mail-length": "off"}}, "pass"),
+        ("Subject: Plan\n\n" + PLAIN, {"mail_max_words": 10}, "block"),
+        ("Subject: Plan\n\nYes.\n\nFrom: Ann\nSent: Monday\n\n" + long_plain(400), {}, "pass"),
+        (long_plain(400), {"mail_max_words": 300}, "pass"),
+    ],
+)
+def test_settings(judged, text, config, verdict):
+    assert judged(text, **config).verdict == verdict
+
+
+def test_a_teams_phrase_shows_its_own_hint(claude, project):
+    write_files(project, {".prose-smell.json": {"phrases": {"synergy": "Name the gain."}}})
+    assert (
+        "team-phrase (one hit blocks): Name the gain." in claude.write("a.md", "Synergy.\n").block
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "verdict"),
+    [
+        ("docs/guide.markdown", {}, "block"),
+        ("docs/build/guide.md", {}, "block"),
+        ("docs/commands/run.md", {}, "block"),
+        ("docs/license-policy.md", {}, "block"),
+        ("docs/requirements.md", {}, "block"),
+        ("notice.txt", {}, "block"),
+        ("outbox/plan.md", {}, "block"),
+        ("tests/README.md", {}, "block"),
+        ("site/index.html", {}, "block"),
+        ("node_modules/a/README.md", {}, "skipped"),
+        ("web/dist/index.html", {}, "skipped"),
+        ("out/a.md", {}, "skipped"),
+        ("build/a.md", {}, "skipped"),
+        ("tests/cases/a.md", {}, "skipped"),
+        ("pkg/testdata/a.txt", {}, "skipped"),
+        ("LICENSE-MIT.txt", {}, "skipped"),
+        ("SUBSTRATE.md", {}, "skipped"),
+        ("requirements-dev.txt", {}, "skipped"),
+        ("CMakeLists.txt", {}, "skipped"),
+        ("robots.txt", {}, "skipped"),
+        ("CLAUDE.md", {}, "advise"),
+        ("api/AGENTS.md", {}, "advise"),
+        (".claude/commands/run.md", {}, "advise"),
+        ("skills/a/reference.md", {}, "advise"),
+        ("docs/plans/launch.md", {}, "advise"),
+        ("app/templates/home.html", {}, "advise"),
+        ("CLAUDE.md", {"include": ["CLAUDE.md"]}, "block"),
+        ("out/a.md", {"include": ["out/**"]}, "block"),
+        ("README.md", {"include": ["out/**"]}, "block"),
+        ("docs/old/a.md", {"exclude": ["docs/old"]}, "skipped"),
+        ("docs/new/a.md", {"exclude": ["docs/old"]}, "block"),
+        ("docs/a.md", {"include": ["docs/**"], "exclude": ["a.md"]}, "skipped"),
+    ],
+)
+def test_which_files_are_judged(judged, name, config, verdict):
+    assert judged(REVEAL, name, **config).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "verdict"),
+    [
+        ("a.md", "<!-- Generated by make. DO NOT EDIT. -->", "skipped"),
+        ("a.md", "<!-- auto-generated from a.py -->", "skipped"),
+        ("a.html", '<meta name="generator" content="Hugo">', "skipped"),
+        ("a.md", "Generated by hand, these numbers are rough.", "block"),
+        ("a.html", "{% extends 'base' %}", "advise"),
+        ("a.md", "{% include note %}", "block"),
+    ],
+)
+def test_what_a_file_says_of_itself(judged, name, opening, verdict):
+    assert judged(f"{opening}\n\n{REVEAL}", name).verdict == verdict
+
+
+def test_folders_above_the_project_do_not_count(claude, tmp_path):
+    claude.folder = tmp_path / "out" / ".claude" / "skills" / "project"
+    commit(claude.folder, {})
+    assert claude.write("a.md", REVEAL).block
+
+
+def test_the_agents_own_memory_gets_advice_at_most(claude, home):
+    reply = claude.write(str(home / ".claude/projects/a/memory/notes.md"), REVEAL)
+    assert (reply.block, bool(reply.context)) == ("", True)
+
+
+def test_the_nearest_file_wins_and_its_globs_start_beside_it(claude, project):
+    files = {".prose-smell.json": {"mode": "off"}, "a/.prose-smell.json": {"exclude": ["old/*.md"]}}
+    write_files(project, files)
+    blocked = [bool(claude.write(name, REVEAL).block) for name in ("x.md", "a/x.md", "a/old/x.md")]
+    assert blocked == [False, True, False]
+
+
+def test_enabled_switches_off_the_hook_alone(claude, project, command):
+    write_files(project, {".handrail.json": {"prose-smell": {"enabled": False}}})
+    assert not claude.write("a.md", REVEAL).block
+    assert command("a.md")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "complaint"),
+    [
+        ("{oops", "cannot be used"),
+        ({"contrastive": "maybe"}, "must be one of fail, advise"),
+        ({"treshold": 50}, 'did you mean "threshold"'),
+        ({"threshold": "high"}, "must be a number"),
+        ({"rules": {"not-just-revel": "off"}}, 'did you mean "not-just-reveal"'),
+        ({"allow": "queue"}, "must be a list"),
+    ],
+)
+def test_a_bad_entry_is_told_once_and_ignored(claude, project, config, complaint):
+    write_files(project, {".prose-smell.json": config})
+    first, second = claude.write("a.md", REVEAL), claude.write("b.md", REVEAL)
+    assert complaint in first.message
+    assert (bool(first.block), bool(second.block), second.message) == (True, True, "")
