@@ -7,7 +7,6 @@ bashlex is GPL-licensed, so only the analyzer's child process may import this mo
 
 from __future__ import annotations
 
-import sys
 import time
 
 from handrail.shell import nesting
@@ -63,24 +62,23 @@ class _Parser:
 
             bashlex = load_bashlex()
             started = time.monotonic()
-            self._trees[skeleton] = _before(started + self._seconds, bashlex.parsesingle, skeleton)
+            self._trees[skeleton] = _parse_before(started + self._seconds, bashlex, skeleton)
             self._seconds -= time.monotonic() - started
         return self._trees[skeleton]
 
 
-def _before(deadline: float, function: Any, argument: str) -> Any:
-    """Call `function`, stopping it at the deadline. Unlike an alarm, this works on Windows."""
+def _parse_before(deadline: float, bashlex: Any, skeleton: str) -> Any:
+    """Parse, looking at the clock before each token. Unlike an alarm, this works on Windows."""
+    parser = bashlex.parser._parser(skeleton)
+    next_token = parser.tok.token
 
-    def check_clock(*_event: object) -> None:
+    def token_in_time() -> Any:
         if time.monotonic() >= deadline:
             raise TimeoutError
+        return next_token()
 
-    profiler = sys.getprofile()
-    sys.setprofile(check_clock)
-    try:
-        return function(argument)
-    finally:
-        sys.setprofile(profiler)
+    parser.tok.token = token_in_time
+    return parser.parse()
 
 
 def _statements(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -15,6 +15,8 @@ class Wrapper(Record):
     entrypoint: str = ""  # Options whose value is the program.
     shell: str = ""  # Options that make the operands shell text.
     module: str = ""  # Options that make the first operand a Python module.
+    python_script: str = ""  # Options that make the first operand a Python script.
+    runs_python: bool = False  # A `.py` file or `-` as the program is given to Python.
     inert: str = ""  # Options with which no command runs.
     operands: int = 0  # How many operands come before the command: a duration, a host.
     options_follow: bool = False  # Options may also come after those operands.
@@ -149,16 +151,24 @@ _ROWS = {
     "sops exec-env": Wrapper(operands=1, joins=True),
     "foreman run|honcho run|heroku local:run": Wrapper("-e --env -f --procfile"),
     "uv|uv tool": Wrapper(_UV, chdir="--directory", group=True),
-    "uv run": Wrapper(_UV, chdir="--directory", module="-m --module"),
+    "uv run": Wrapper(
+        _UV,
+        chdir="--directory",
+        module="-m --module",
+        python_script="-s --script",
+        runs_python=True,
+    ),
     "uvx|uv tool run": Wrapper(_UV, chdir="--directory", versioned=True),
     "poetry": Wrapper("-P --project", chdir="-C --directory", group=True),
     "poetry run": Wrapper("-P --project", chdir="-C --directory"),
     "pipenv run|rye run|hatch run|pyenv exec|rbenv exec|asdf exec|bundle exec": Wrapper(),
     "composer exec|devbox run|corepack|opam exec|stack exec|cabal exec": Wrapper(),
     "hatch": Wrapper("-e --env -p --project", group=True),
-    "pdm run": Wrapper("-p --project --venv"),
+    "pdm run": Wrapper("-p --project --venv", runs_python=True),
     "pixi run": Wrapper("-e --environment --manifest-path"),
-    "pipx run": Wrapper("--spec --python --pip-args -i --index-url", versioned=True),
+    "pipx run": Wrapper(
+        "--spec --python --pip-args -i --index-url", versioned=True, runs_python=True
+    ),
     "conda run|mamba run|micromamba run": Wrapper("-n --name -p --prefix", chdir="--cwd"),
     "mise exec|mise x": Wrapper("-j --jobs", chdir="-C --cd", script="-c --command", dashes=True),
     "volta run|fnm exec": Wrapper("--node --npm --yarn --using", setenv="--env"),

@@ -164,11 +164,18 @@ def _inner(outer: Invocation, wrapper: Wrapper, words: Sequence[Word]) -> Invoca
         return outer.replace(script=joined([_as_subshell(word) for word in rest], "\n"))
     if wrapper.joins or _has(options, wrapper.shell):
         return outer.replace(script=joined(rest))
-    if _has(options, wrapper.module):
-        program = [literal("python"), literal("-m")]
+    program = program or _python(wrapper, options, rest[0].value)
     if wrapper.versioned and (at := rest[0].value.find("@", 1)) > 0:
         rest[0] = literal(rest[0].value[:at])
     return _with_words(outer, [*program, *rest])
+
+
+def _python(wrapper: Wrapper, options: list[Option], operand: str) -> list[Word]:
+    """Return the words that the wrapper puts before a Python module or script."""
+    if _has(options, wrapper.module):
+        return [literal("python"), literal("-m")]
+    is_python = wrapper.runs_python and (operand == "-" or operand.endswith(".py"))
+    return [literal("python")] if is_python or _has(options, wrapper.python_script) else []
 
 
 def _with_words(outer: Invocation, words: list[Word]) -> Invocation:
