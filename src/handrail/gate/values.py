@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from handrail.validation.sanitise import sanitise
 
-TYPE_NAMES: dict[type, str] = {
+_TYPE_NAMES: dict[type, str] = {
     str: "a string",
     dict: "an object",
     list: "a list",
@@ -43,7 +43,7 @@ def quote(value: object) -> str:
     if isinstance(value, str):
         return f'"{sanitise(value, _QUOTE_LIMIT, keep_tags=True)}"'
     if isinstance(value, (dict, list)):
-        return TYPE_NAMES[type(value)]
+        return _TYPE_NAMES[type(value)]
     if isinstance(value, int) and value.bit_length() > 64:
         return "a very large number"
     return json.dumps(value)
@@ -51,6 +51,10 @@ def quote(value: object) -> str:
 
 def quote_key(values: Mapping[str, Any], key: str) -> str:
     return quote(values[key]) if key in values else "absent"
+
+
+def wrong_type(key: str, value: object, types: Iterable[type]) -> str:
+    return f'"{key}" is {quote(value)}; make it {" or ".join(_TYPE_NAMES[t] for t in types)}'
 
 
 def not_json(problem: str) -> str:

@@ -66,7 +66,23 @@ CLAUDE_MANIFEST_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("themes", "monitors"), (str, list)),
     **dict.fromkeys(("commands", "hooks", "mcpServers", "lspServers"), (str, list, dict)),
     "defaultEnabled": (bool,),
+    **dict.fromkeys(("network", "privacyPolicyUrl", "types", "binaries"), (object,)),
 }
+CLAUDE_ENTRY_TYPES: dict[str, tuple[type, ...]] = {
+    **{key: CLAUDE_MANIFEST_TYPES[key] for key in ("version", "description", "author", "keywords")},
+    **{key: CLAUDE_MANIFEST_TYPES[key] for key in ("homepage", "repository", "license")},
+    "category": (str,),
+    "tags": (list,),
+    "strict": (bool,),
+}
+# The endings that Claude Code requires of the files that these keys name.
+PATH_ENDINGS = {
+    "agents": (".md",),
+    "hooks": (".json",),
+    "lspServers": (".json",),
+    "mcpServers": (".json", ".mcpb", ".dxt"),
+}
+REMOTE_TRANSPORTS = ("http", "sse", "ws", "streamable-http")
 USER_CONFIG_TYPES = ("string", "number", "boolean", "directory", "file")
 # The manifest keys that name components.
 COMPONENT_KEYS = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from functools import lru_cache, partial
 
 from handrail.gate.checks.host import catalogue_schema
 from handrail.gate.grade import Grade
@@ -33,8 +34,8 @@ def grade_marketplace(root: Plugin, options: Options) -> Marketplace:
     tree, catalogue = root.tree, next(iter(root.catalogues.values()))
     folders = (*map(os.path.realpath, options.members), os.path.dirname(tree.root))
     search_roots = tuple(dict.fromkeys(folders))
-    locator = Locator(tree, search_roots, options.at_pins)
     grader = _MemberGrader(root, options)
+    locator = Locator(tree, grader.open_tree, search_roots, options.at_pins)
     members = tuple(grader.grade(entry, locator.locate(entry)) for entry in catalogue.entries)
     collection = Collection(tree, catalogue, members, options.profile)
     findings = COLLECTION_CHECKS.run(collection)
@@ -57,6 +58,8 @@ class _MemberGrader:
     def __init__(self, root: Plugin, options: Options) -> None:
         self._root = root.tree.root
         self._options = options
+        # The folder that was found last is the one graded next.
+        self.open_tree = lru_cache(1)(partial(Tree, boundary=self._root, pending=options.pending))
         self._listings: dict[object, list[Listing]] = defaultdict(list)
         self._graded: dict[tuple[str, object], tuple[Grade, Contents]] = {}
         self._heads: dict[str, str | None] = {}
@@ -70,7 +73,7 @@ class _MemberGrader:
         member = Member(entry, location, relative(location.directory, self._root))
         if self._options.at_pins and entry.source.commit is not None:
             return self._grade_at_pin(member, location.directory, entry.source.commit)
-        tree = Tree(location.directory, self._root, self._options.pending)
+        tree = self.open_tree(location.directory)
         key = (tree.root, _key(entry))
         if key not in self._graded:
             self._graded[key] = self._grade_tree(entry, tree)

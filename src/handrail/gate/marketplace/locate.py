@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 from handrail.gate.marketplace.member import NOT_GRADED, RESOLVED, UNRESOLVABLE, Location
@@ -25,8 +25,15 @@ _SHORTHAND = re.compile(r"[\w-]+/[\w.-]+")
 class Locator:
     """With `at_pins`, a pinned entry needs only a clone: its plugin is judged at the pin."""
 
-    def __init__(self, tree: Tree, search_roots: Sequence[str], at_pins: bool) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        open_tree: Callable[[str], Tree],
+        search_roots: Sequence[str],
+        at_pins: bool,
+    ) -> None:
         self._root = tree.root
+        self._open = open_tree
         self._mappings = as_map(as_map(tree.json(SIDECAR).value).get("members"))
         self._search_roots = search_roots
         self._at_pins = at_pins
@@ -46,11 +53,11 @@ class Locator:
 
     def _local(self, entry: Entry) -> Location:
         found = self._named(entry, entry.source.path, "its source")
-        if found.directory is None or is_within(os.path.realpath(found.directory), self._root):
+        if found.directory is None or is_within(self._open(found.directory).root, self._root):
             return found
         # A path that says "../" is honest about leaving. It still has to name a plugin.
         if entry.source.path.startswith(("../", "./../")) and looks_like_plugin(
-            Tree(found.directory)
+            self._open(found.directory)
         ):
             return found
         reason = f"its source {quote(entry.source.path)} leads out of the marketplace; move it in"
@@ -105,7 +112,7 @@ class Locator:
     def _is_candidate(self, entry: Entry, directory: str) -> bool:
         if self._is_pinned(entry) and checkout_around(directory) is not None:
             return True
-        return looks_like_plugin(Tree(directory))
+        return looks_like_plugin(self._open(directory))
 
 
 def identity(url: str) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 _CUT_LINE = "\0"  # Stands for a line end that was deleted, so that lines can still be counted.
 _CODE_SPAN = re.compile(r"(`(?<!``)`*)(?!`)[^\n]*?(?<!`)\1(?!`)")
+_MAYBE_LOCAL = re.compile(r"\]\((?!https?:|#)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 
 
@@ -27,7 +28,7 @@ def without_fences(text: str, line_end: str = "") -> str:
 
 def local_links(text: str) -> Iterator[tuple[str, int]]:
     """Yield the target of each link outside code that names no URL, and the lines before it."""
-    if "](" not in text:
+    if not _MAYBE_LOCAL.search(text):
         return
     text = _CODE_SPAN.sub(_cut_lines, without_fences(text, _CUT_LINE))
     counted = lines = 0

@@ -143,8 +143,10 @@ class Tree:
         problem = self._follow(path) if entry.is_symlink() else None
         if path.count("/") >= MAX_DEPTH:
             problem = f"it is more than {MAX_DEPTH} folders deep"
-        if problem is None and (entry.is_dir() or entry.is_file()):
-            return FOLDER if entry.is_dir() else FILE
+        if problem is None and entry.is_dir():
+            return FOLDER
+        if problem is None and entry.is_file():
+            return FILE
         self.problems[path] = problem or "it is a pipe, socket or device, not a regular file"
         return UNUSABLE
 

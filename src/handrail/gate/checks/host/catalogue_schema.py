@@ -11,9 +11,15 @@ from handrail.gate.checks.host.encoding import check_encoding
 from handrail.gate.subject.catalogue import Catalogue, Entry, is_bare_name
 from handrail.gate.subject.plugin import Plugin
 from handrail.gate.subject.tree import FOLDER, Tree, join
-from handrail.gate.values import as_map, as_text, is_text, quote
+from handrail.gate.values import as_map, as_text, is_text, quote, wrong_type
 from handrail.host.facts import CLAUDE
-from handrail.host.plugin_facts import CATALOGUES, COMPONENT_KEYS, MANIFESTS, RESERVED_MARKETPLACES
+from handrail.host.plugin_facts import (
+    CATALOGUES,
+    CLAUDE_ENTRY_TYPES,
+    COMPONENT_KEYS,
+    MANIFESTS,
+    RESERVED_MARKETPLACES,
+)
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 
@@ -36,6 +42,9 @@ def check(plugin: Plugin) -> Iterator[Finding]:
         yield RULE.finding(problem, file, tree.line_of(file, "name"), severity=severity)
     for entry in catalogue.entries:
         yield from _check_source(tree, catalogue, entry)
+        for problem in _field_problems(entry):
+            line = tree.line_of(file, "plugins", entry.name)
+            yield RULE.finding(f"in {quote(entry.label)}, {problem}", file, line)
         if entry.defines_plugin:
             yield from _check_strictness(plugin, entry)
     for name in _broken_renames(catalogue):
@@ -65,6 +74,14 @@ def _name_problems(name: str) -> Iterator[tuple[str, str]]:
         )
     elif _POSING.search(name.lower()):
         yield f"Claude Code refuses {quote(name)} as posing as Anthropic's; choose another", ERROR
+
+
+def _field_problems(entry: Entry) -> Iterator[str]:
+    if " " in (entry.name or ""):
+        yield "the name holds a space; use hyphens"
+    for key, types in CLAUDE_ENTRY_TYPES.items():
+        if key in entry.data and not isinstance(entry.data[key], types):
+            yield wrong_type(key, entry.data[key], types)
 
 
 def _check_source(tree: Tree, catalogue: Catalogue, entry: Entry) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from handrail.gate.subject.plugin import Plugin
 from handrail.gate.values import quote
 from handrail.host.facts import CLAUDE, CODEX
 from handrail.host.plugin_facts import SKILL_KEYS
+from handrail.validation import frontmatter
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 from handrail.validation.suggest import edit_distance
@@ -31,7 +32,10 @@ def check(plugin: Plugin) -> Iterator[Finding]:
     skills = [*plugin.skills, *unseen]
     pages = [*plugin.commands, *plugin.subagents, *other_pages(plugin)]
     for page in filter(_has_broken_block, pages):
-        yield RULE.finding(page.complaint, page.file, page.front.line, fault="frontmatter")
+        severity = WARN if _is_forgiven(page) else ERROR
+        yield RULE.finding(
+            page.complaint, page.file, page.front.line, severity=severity, fault="frontmatter"
+        )
     for page in (*skills, *pages):
         yield from check_encoding(RULE, page.file, page.source)
         if CLAUDE in plugin.targets and page.front.problem is None:
@@ -53,6 +57,12 @@ def _has_broken_block(page: Page) -> bool:
             and "\n---" not in page.source.text
         )
     return any(line.strip()[:1] not in ("", "#") for line in page.front.block.split("\n"))
+
+
+def _is_forgiven(page: Page) -> bool:
+    """Say whether the fault is one that Claude Code reads past: a repeated key, or a tab indent."""
+    spaced = frontmatter.parse(page.source.text.replace("\n\t", "\n  "), repair=True)
+    return spaced.problem is None or spaced.problem.endswith("is repeated)")
 
 
 def _check_dashes(page: Page) -> Iterator[Finding]:

@@ -9,10 +9,16 @@ from handrail.gate import repairs
 from handrail.gate.checks.declare import Check
 from handrail.gate.subject.declared import DeclaredPath
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import UNUSABLE, is_below, leaf
+from handrail.gate.subject.tree import FILE, UNUSABLE, is_below, leaf
 from handrail.gate.values import quote
 from handrail.host.facts import CLAUDE, CODEX
-from handrail.host.plugin_facts import DEFAULT_HOOKS, MANIFESTS, REPLACED_FOLDERS, SKILL_FILE
+from handrail.host.plugin_facts import (
+    DEFAULT_HOOKS,
+    MANIFESTS,
+    PATH_ENDINGS,
+    REPLACED_FOLDERS,
+    SKILL_FILE,
+)
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 
@@ -46,9 +52,13 @@ def _check_path(plugin: Plugin, declared: DeclaredPath, file: str) -> Iterator[F
         if not _is_idle_default(plugin, declared):
             cause = plugin.tree.problems.get(path, "it does not exist")
             yield wrong(f"cannot be used: {cause}; correct or remove it")
-    elif declared.host == CLAUDE and key == "agents" and not written.endswith(".md"):
-        yield wrong("is not a .md file; list each agent's file")
-    elif declared.host == CLAUDE and (key, path) == ("hooks", DEFAULT_HOOKS):
+    elif declared.host != CLAUDE:
+        return
+    elif not written.endswith(PATH_ENDINGS.get(key, "")):
+        yield wrong(f"is not a {PATH_ENDINGS[key][0]} file; name each file itself")
+    elif key == "skills" and plugin.tree.kind(path) == FILE:
+        yield wrong("is a file; name the folder that holds the skill")
+    elif (key, path) == ("hooks", DEFAULT_HOOKS):
         problem = "is loaded anyway, and Claude Code up to 2.1.255 then drops every hook; remove it"
         yield wrong(problem, severity=WARN)
 

@@ -9,7 +9,15 @@ from typing import Any
 from handrail.gate.checks.declare import Check
 from handrail.gate.checks.host.encoding import check_encoding
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.values import TYPE_NAMES, as_list, as_map, is_text, not_json, quote, quote_key
+from handrail.gate.values import (
+    as_list,
+    as_map,
+    is_text,
+    not_json,
+    quote,
+    quote_key,
+    wrong_type,
+)
 from handrail.host.facts import CLAUDE
 from handrail.host.plugin_facts import CLAUDE_MANIFEST_TYPES, MANIFESTS, USER_CONFIG_TYPES
 from handrail.validation.finding import ERROR, WARN, Finding
@@ -44,9 +52,8 @@ def _problems(manifest: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
             )
             yield key, f"Claude Code ignores the key {quote(key)}{hint}", WARN
         elif not isinstance(value, types):
-            wanted = " or ".join(TYPE_NAMES[each] for each in types)
             severity = WARN if key in _IGNORED_IF_WRONG else ERROR
-            yield key, f'"{key}" is {quote(value)}; make it {wanted}', severity
+            yield key, wrong_type(key, value, types), severity
         else:
             yield from ((key, problem, ERROR) for problem in _inner_problems(key, value))
 
