@@ -7,10 +7,10 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from handrail.system.directories import state_directory
 from handrail.system.errors import HandrailError, UsageError, describe
 from handrail.system.files import make_private_directory, write_atomic
-from handrail.system.locks import FileLock
+from handrail.system.locks import FolderLock
+from handrail.validation.json_edit import remove_member, set_member
 from handrail.validation.json_reader import read_json
 from handrail.validation.settings import Key
 
@@ -53,47 +53,52 @@ def unset_value(path: str, keys: Sequence[str]) -> bool:
 def _rewrite(path: str, keys: Sequence[str], value: Any, private: bool) -> bool:
     target = os.path.realpath(path)  # Config files are often links into a dotfiles repository.
     try:
-        folder = make_private_directory(os.path.dirname(target))
-        if os.name == "nt":
-            folder = os.path.join(make_private_directory(state_directory()), "config.lock")
-        with FileLock(folder, _LOCK_WAIT_SECONDS):
+        with FolderLock(make_private_directory(os.path.dirname(target)), _LOCK_WAIT_SECONDS):
             file = read_json(target, unique_keys=True)
             document = {} if file.missing or file.problem == "it is empty" else file.value
             if not isinstance(document, dict) or file.source.damaged:
                 cause = file.problem or "it is not a JSON object in UTF-8"
                 raise HandrailError(f"{path} was left as it is: {cause}. Repair it and try again.")
-            removed = _remove(document, keys)
-            if value is not _REMOVE:
-                _insert(document, keys, value, path)
-            elif not removed:
-                return False
-            ascii_only = not file.source.encoding.startswith("utf")
-            text = json.dumps(document, indent=_indent(file.source.text), ensure_ascii=ascii_only)
-            write_atomic(target, file.source.encode(text + "\n"), mode=0o600 if private else None)
+            before = file.source.text if document else "{}\n"
+            if value is _REMOVE:
+                text = _without(before, [], keys)
+                if text == before:
+                    return False
+            else:
+                text = _with(before, keys, value, path, file.source.encoding)
+            write_atomic(target, file.source.encode(text), mode=0o600 if private else None)
     except OSError as error:
         raise HandrailError(f"{path} could not be written: {describe(error)}") from None
     return True
 
 
-def _insert(document: dict[str, Any], keys: Sequence[str], value: Any, path: str) -> None:
-    for key in keys[:-1]:
-        document = document.setdefault(key, {})
-        if not isinstance(document, dict):
-            raise HandrailError(f'{path} was left as it is: "{key}" must be an object.')
-    document[keys[-1]] = value
+def _with(text: str, keys: Sequence[str], value: Any, path: str, encoding: str) -> str:
+    """Set the value where it stands, whether its dotted name was written nested or flat."""
+    ascii_only = not encoding.startswith("utf")
+    parents: list[str] = []
+    while len(keys) > 1 and ".".join(keys) not in (members := _object_at(text, parents)):
+        if text.strip() == "{}":  # A new file gets a member to a line.
+            text = f"{{\n  {json.dumps(keys[0])}: {{}}\n}}\n"
+        elif keys[0] not in members:
+            text = set_member(text, parents, keys[0], {}, ascii_only=ascii_only)
+        elif not isinstance(members[keys[0]], dict):
+            raise HandrailError(f'{path} was left as it is: "{keys[0]}" must be an object.')
+        parents, keys = [*parents, keys[0]], keys[1:]
+    return set_member(text, parents, ".".join(keys), value, ascii_only=ascii_only)
 
 
-def _remove(document: dict[str, Any], keys: Sequence[str]) -> bool:
-    """Remove the value, whether its dotted name was written nested or flat."""
-    removed = document.pop(".".join(keys), _REMOVE) is not _REMOVE
-    inner = document.get(keys[0])
-    if len(keys) > 1 and isinstance(inner, dict) and _remove(inner, keys[1:]):
-        removed = True
-        if not inner:
-            del document[keys[0]]
-    return removed
+def _without(text: str, parents: list[str], keys: Sequence[str]) -> str:
+    text = remove_member(text, parents, ".".join(keys))
+    inner = [*parents, keys[0]]
+    if len(keys) > 1 and isinstance(_object_at(text, parents).get(keys[0]), dict):
+        shorter = _without(text, inner, keys[1:])
+        emptied = shorter != text and not _object_at(shorter, inner)
+        return remove_member(shorter, parents, keys[0]) if emptied else shorter
+    return text
 
 
-def _indent(text: str) -> str:
-    second_line = text.partition("\n")[2].partition("\n")[0]
-    return second_line[: len(second_line) - len(second_line.lstrip())] or "  "
+def _object_at(text: str, parents: Sequence[str]) -> dict[str, Any]:
+    found: dict[str, Any] = json.loads(text)
+    for key in parents:
+        found = found[key]
+    return found
