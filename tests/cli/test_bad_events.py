@@ -70,9 +70,9 @@ def test_a_session_id_cannot_lead_a_write_out_of_the_state_folder(project, home)
 
 
 @pytest.mark.parametrize("path", sorted(PAYLOADS.iterdir()), ids=lambda path: path.stem)
-def test_every_recorded_event_passes_its_hooks_in_an_opted_in_project(path, project):
+def test_every_recorded_event_in_an_opted_in_project(path, project):
     write_files(project, {".send-chokepoint.json": {"sender": None}})
     event = json.loads(path.read_text())["hook_event_name"]
     replies = [run_hook(h, payload(path.stem, project)) for e, h in handlers() if e == event]
-    assert [denial_of(reply) for reply in replies if denial_of(reply)] == []
+    assert any(map(denial_of, replies)) == path.stem.endswith("PreToolUse-mcp")  # It sends mail.
     assert crashes() == []

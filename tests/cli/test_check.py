@@ -7,7 +7,8 @@ from tests.support.projects import commit, write_files
 from tests.support.running import run
 
 FAULTS = {
-    "workspace-status": {"deliverables.json": UNSENT_LEDGER},
+    "workspace-status": {"substrate.json": "{"},
+    "deliverable": {"deliverables.json": UNSENT_LEDGER},
     "memory-lint": {"CLAUDE.md": "Follow @docs/release.md for releases.\n"},
     "prose-smell": {"draft.md": MACHINE_DRAFT},
     "send-chokepoint": {"notify.py": SENDING_SCRIPT},

@@ -9,6 +9,7 @@ from importlib import import_module
 from handrail.cli.config_review import config_problems
 from handrail.cli.declarations import registries
 from handrail.cli.rules import REGISTRY, Run
+from handrail.deliverables.rules import REGISTRY as LEDGER_RULES
 from handrail.system.console import make_parser, paint, print_json, wants_colour
 from handrail.system.errors import HandrailError, UsageError, describe
 from handrail.system.installation import command_line
@@ -69,9 +70,19 @@ def _run(tools: Sequence[str], directory: str) -> dict[str, list[Finding] | None
             continue
         # Config problems are listed once, below, however many tools read the file.
         results[tool] = found and [finding for finding in found if finding.rule != CONFIG_RULE]
+    results.update(_ledger_apart(results.get("workspace-status")))
     if own := REGISTRY.run(Run(tuple(config_problems(directory)), failures)):
         results[REGISTRY.tool] = own
     return {tool: found and _shown(found, directory) for tool, found in results.items()}
+
+
+def _ledger_apart(found: list[Finding] | None) -> dict[str, list[Finding]]:
+    """The workspace check also runs the ledger's rules. File those under the tool that has them."""
+    ledger = [finding for finding in found or () if LEDGER_RULES.get(finding.rule)]
+    if not found or not ledger:
+        return {}
+    rest = [finding for finding in found if not LEDGER_RULES.get(finding.rule)]
+    return {"workspace-status": rest, "deliverable": ledger}
 
 
 def _shown(found: Sequence[Finding], directory: str) -> list[Finding]:

@@ -6,13 +6,13 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from handrail.cli.declarations import sections
+from handrail.cli.declarations import sections, settings_in
 from handrail.system.console import make_parser, paint, print_json, wants_colour
 from handrail.system.errors import UsageError
 from handrail.system.installation import resource
 from handrail.system.paths import working_directory
 from handrail.validation import config_editing as editing
-from handrail.validation.config_files import PROJECT, USER, USER_HERE, load_settings
+from handrail.validation.config_files import PROJECT, USER, USER_HERE
 from handrail.validation.settings import Key, Section
 from handrail.validation.suggest import did_you_mean
 
@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _get(options: argparse.Namespace, directory: str) -> None:
     section, key = _find(options.key)
-    settings = load_settings(section, directory)
+    settings = settings_in(section, directory)
     if options.json:
         print_json({"version": 1, **_describe(section, key, directory)})
     else:
@@ -76,7 +76,7 @@ def _set(options: argparse.Namespace, directory: str) -> None:
     value = editing.set_setting(section, key, options.value, options.layer, directory)
     path = editing.layer_file(options.layer, directory)
     print(f"{section.name}.{key.name} is set to {editing.shown(key, value)} in {path}")
-    if load_settings(section, directory).origins[key.name] != options.layer:
+    if settings_in(section, directory).origins[key.name] != options.layer:
         print(f"That does not apply in this folder. {_in_force(section, key, directory)}")
 
 
@@ -89,7 +89,7 @@ def _unset(options: argparse.Namespace, directory: str) -> None:
 
 
 def _in_force(section: Section, key: Key, directory: str) -> str:
-    settings = load_settings(section, directory)
+    settings = settings_in(section, directory)
     return f"Here it is {editing.shown(key, settings[key.name])} ({settings.origins[key.name]})."
 
 
@@ -101,7 +101,7 @@ def _keys(options: argparse.Namespace, directory: str) -> None:
         return
     colour = wants_colour()
     for section, key in pairs:
-        settings = load_settings(section, directory)
+        settings = settings_in(section, directory)
         name = paint(f"{section.name}.{key.name}", "bold", colour)
         origin = paint(f"({settings.origins[key.name]}; {key.kind.label})", "dim", colour)
         print(f"{name} = {editing.shown(key, settings[key.name])} {origin}\n    {key.meaning}")
@@ -112,7 +112,7 @@ def _path(options: argparse.Namespace, directory: str) -> None:
 
 
 def _describe(section: Section, key: Key, directory: str) -> dict[str, Any]:
-    settings = load_settings(section, directory)
+    settings = settings_in(section, directory)
     return {
         "key": f"{section.name}.{key.name}",
         "value": editing.masked(key, settings[key.name]),

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from handrail.checkpoints import config as checkpoints
 from handrail.cli.declarations import sections
+from handrail.send.policy import policy_for
 from handrail.system.paths import find_above
 from handrail.validation.config import COMMENT_PREFIXES, CONFIG_RULE, UNKNOWN_KEY, Layer
 from handrail.validation.config_files import (
@@ -22,6 +24,9 @@ from handrail.validation.suggest import did_you_mean
 
 def config_problems(directory: str) -> list[Finding]:
     found = [p for s in sections().values() for p in load_settings(s, directory).problems]
+    # These two tools ask more of their config than its declared keys do.
+    policy = policy_for(directory)
+    found += [*checkpoints.config_problems(directory), *(policy.problems if policy else ())]
     user = read_layer(USER, user_file())
     found += _unknown_sections(user, BY_PATH)
     overrides = user.values.get(BY_PATH)

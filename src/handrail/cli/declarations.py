@@ -5,6 +5,9 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
+from handrail.checkpoints.config import load_config
+from handrail.validation.config import Settings
+from handrail.validation.config_files import load_settings
 from handrail.validation.rule import Registry
 from handrail.validation.settings import Section
 
@@ -30,6 +33,13 @@ _RULES = {
 
 def sections() -> dict[str, Section]:
     return {tool: import_module(module).SECTION for tool, module in _SETTINGS.items()}
+
+
+def settings_in(section: Section, directory: str) -> Settings:
+    """Return a tool's settings as it sees them: the checkpoints add layers of their own."""
+    if section.name == "checkpoints":
+        return load_config(directory).settings
+    return load_settings(section, directory)
 
 
 def registries(*tools: str) -> dict[str, Registry[Any]]:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from handrail.cli.config_review import config_problems
-from handrail.cli.declarations import sections
+from handrail.cli.declarations import sections, settings_in
 from handrail.cli.doctor.status import FAULT, NOTE, OK, Status
 from handrail.send.discovery import CONFIG_NAME, find_config
 from handrail.system.installation import command_line
-from handrail.validation.config_files import load_settings
 from handrail.validation.settings import ENABLED
 
 
@@ -31,7 +30,7 @@ def check_project(directory: str) -> Iterator[Status]:
 
 def _switched_off(directory: str) -> Iterator[Status]:
     for tool, section in sections().items():
-        settings = load_settings(section, directory)
+        settings = settings_in(section, directory)
         for key, value in settings.values.items():
             if key.rpartition(".")[2] == ENABLED.name and value is False:
                 yield Status("config", NOTE, f"{tool}.{key} is false ({settings.origins[key]})")

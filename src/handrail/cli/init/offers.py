@@ -8,8 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from handrail.send.discovery import CONFIG_NAME, find_config
+from handrail.send.proposal import propose_config
+from handrail.send.scan import scan
 from handrail.system.installation import command_line, plugin_root, resource
 from handrail.validation.text_reader import read_text
+from handrail.workspace.draft import draft_manifest
 
 SENDER_PATH = "tools/outbound_mail.py"
 _STABLE_LAUNCHER = "~/.local/share/handrail/bin/handrail"
@@ -37,7 +40,7 @@ def offers(root: str) -> list[Offer]:
     return [
         new_file("manifest", "substrate.json", "a map of the project, drafted from it", _manifest),
         new_file("ledger", "deliverables.json", "a ledger of what must be sent", _ledger),
-        new_file("sender", SENDER_PATH, "an approved sender for mail", _sender),
+        new_file("sender", SENDER_PATH, "a mail sender; list who may get mail in it", _sender),
         Offer(
             "tripwire",
             CONFIG_NAME,
@@ -66,8 +69,6 @@ def _notes_offers(root: str) -> list[Offer]:
 
 
 def _manifest(root: str) -> str:
-    from handrail.workspace.draft import draft_manifest
-
     return _as_json(draft_manifest(root))
 
 
@@ -80,12 +81,8 @@ def _sender(_root: str) -> str:
 
 
 def _tripwire(root: str) -> str:
-    from handrail.send.scan import propose_config
-
-    config = propose_config(root)
-    if os.path.isfile(os.path.join(root, SENDER_PATH)):
-        config["sender"] = SENDER_PATH
-    return _as_json(config)
+    sender = SENDER_PATH if os.path.isfile(os.path.join(root, SENDER_PATH)) else None
+    return _as_json(propose_config(scan(root), sender))
 
 
 def _notes(_root: str) -> str:
