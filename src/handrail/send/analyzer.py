@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -15,6 +16,7 @@ _CPU_SECONDS = 20  # It ends by itself even if the hook that would kill it is ki
 
 
 def main() -> None:
+    gc.disable()  # The process is short, and on large input the collector takes a third of it.
     _limit_resources()
     try:
         refusal = verdict(Call(**quickjson.loads(sys.stdin.buffer.read().decode())))

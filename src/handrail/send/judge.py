@@ -108,7 +108,7 @@ def _command(command: Command, scene: Scene) -> Jobs:
     if scene.is_guarded:
         edits.check_redirects(command, scene)
     if command.words:
-        found = unwrap(command.replace(redirects=(), piped_from=[]))
+        found = unwrap(command)
         if found.wrappers:
             yield from script_by_path(command, scene)  # A project's own `./watch`, say.
         inner = _inside(found, scene)

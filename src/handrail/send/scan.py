@@ -7,15 +7,15 @@ import re
 import sys
 from collections.abc import Iterator
 
-from handrail.send.code.module import module_of
+from handrail.send.code.judge import own_signs
 from handrail.send.commands.frameworks import django_command_name
 from handrail.send.commands.scripts import script
 from handrail.send.files import Files
 from handrail.send.judge import refusal_of, verdict
-from handrail.send.languages import POWERSHELL, SHELL, language_of_file, language_of_name
+from handrail.send.languages import POWERSHELL, SHELL, language_of_name
 from handrail.send.policy import Policy, blank_policy, policy_for
-from handrail.send.routes import Route, mail_routes, starts_a_server
-from handrail.send.scene import Analysis, Scene
+from handrail.send.routes import Route, Sending, mail_routes, starts_a_server
+from handrail.send.scene import Analysis, Code, Scene
 from handrail.send.verdict import FAILURE, SEND, Call, Refusal, RefusedError
 from handrail.send.walk import files_below
 from handrail.shell.lexer import lex
@@ -46,7 +46,7 @@ _TEST = re.compile(
     r"(?:^|/)(?:(?:tests?|specs?|__tests__|__mocks__|e2e)/|test_[^/]*$|(?:conftest|tests)\.py$)"
     r"|[._](?:test|spec|min|d)\.\w+$"
 )
-_SCRIPT_PLACE = re.compile(r"^[^/]*$|(?:^|/)(?:bin|cmd|cron|jobs|scripts?|tools)/")
+_SCRIPT_PLACE = re.compile(r"^[^/]*$|^(?:cron|jobs|tools)/|(?:^|/)(?:bin|cmd|scripts?)/")
 
 
 class MailPath(Record):
@@ -76,6 +76,8 @@ def scan(directory: str) -> Survey:
     root = absolute(directory)
     scanner = _Scanner(root, policy_for(root))
     found = [each for path in _own_files(root) for each in scanner.paths_in(path)]
+    routes = mail_routes(scanner.sending)
+    found = [each for path in found for each in _with_routes(path, routes.get(path.file, []))]
     found.sort(key=lambda path: (KINDS.index(path.kind), path.file))
     sends = tuple(path for path in found if path.refusal.rule == SEND)
     return Survey(root, scanner.policy, sends, tuple(p for p in found if p.refusal.rule == FAILURE))
@@ -88,6 +90,7 @@ def is_server_task(path: MailPath) -> bool:
 class _Scanner:
     def __init__(self, root: str, policy: Policy | None) -> None:
         self.root, self.policy = root, policy
+        self.sending: dict[str, Sending] = {}
         blank = blank_policy(root)
         self._in_force = policy or blank
         # A call to the approved sender is no mail path, but the sender itself is one.
@@ -98,31 +101,33 @@ class _Scanner:
         if runner := _TASK_FILES.get(os.path.basename(path).lower()):
             yield from self._tasks(runner, path, name)
         elif not _TEST.search(name) and (language_of_name(path) or _has_shebang(path)):
-            approved = self._in_force.approves(path)
-            refusal = _refusal_to_run(path, self._scenes[approved])
-            if refusal is not None:
-                found = MailPath(SCRIPT, name, name, _line_in(name, refusal), refusal, approved)
-                yield from self._classified(path, found) if refusal.rule == SEND else [found]
+            yield from self._file(path, name)
 
-    def _classified(self, path: str, found: MailPath) -> Iterator[MailPath]:
-        analysis = self._scenes[found.approved].analysis
-        text = analysis.files.read(path) or ""
-        language = language_of_file(path, text) or SHELL
-        if language in (SHELL, POWERSHELL):
-            yield found
+    def _file(self, path: str, name: str) -> Iterator[MailPath]:
+        approved = self._in_force.approves(path)
+        scene = self._scenes[approved].replace(state=State(_working_folder(path, self.root)))
+        try:
+            codes = list(script(path, None, (), scene))
+        except RefusedError as refused:
+            yield MailPath(SCRIPT, name, name, None, refused.refusal, approved)
             return
-        module = module_of(language, text, analysis)
-        routes = mail_routes(found.file, module, found.line)
-        for route in routes:
-            yield found.replace(kind=ROUTE, name=route.path, line=route.line, route=route)
-        if command := django_command_name(path):
-            yield found.replace(kind=COMMAND, name=f"manage.py {command}")
-        elif starts_a_server(module) and not any(route.is_whole for route in routes):
-            yield found.replace(kind=SERVER)
-        elif text.startswith("#!") or "__main__" in text or _SCRIPT_PLACE.search(found.file):
-            yield found
-        elif not routes:
-            yield found.replace(kind=MODULE)
+        for code in codes:
+            if refusal := refusal_of(code):
+                found = MailPath(SCRIPT, name, name, _line_in(name, refusal), refusal, approved)
+                is_code = refusal.rule == SEND and code.language not in (SHELL, POWERSHELL)
+                yield self._classified(found, code) if is_code else found
+
+    def _classified(self, found: MailPath, code: Code) -> MailPath:
+        module, signs = own_signs(code)
+        self.sending[found.file] = Sending(module, [sign.offset for sign in signs])
+        if command := django_command_name(code.path or ""):
+            return found.replace(kind=COMMAND, name=f"manage.py {command}")
+        if starts_a_server(module):
+            return found.replace(kind=SERVER)
+        is_script = code.text.startswith("#!") or "__main__" in code.text
+        return (
+            found if is_script or _SCRIPT_PLACE.search(found.file) else found.replace(kind=MODULE)
+        )
 
     def _tasks(self, runner: str, path: str, name: str) -> Iterator[MailPath]:
         """Tasks are judged within the hook's own limits, since the hook will judge them."""
@@ -139,12 +144,12 @@ class _Scanner:
         return Scene(analysis, State(self.root))
 
 
-def _refusal_to_run(path: str, scene: Scene) -> Refusal | None:
-    place = scene.replace(state=State(_working_folder(path, scene.state.directory)))
-    try:
-        return next(filter(None, map(refusal_of, script(path, None, (), place))), None)
-    except RefusedError as refused:
-        return refused.refusal
+def _with_routes(found: MailPath, routes: list[Route]) -> Iterator[MailPath]:
+    """Yield a file's routes, and the file too if it can be started as well as requested."""
+    for route in routes:
+        yield found.replace(kind=ROUTE, name=route.path, line=route.line or found.line, route=route)
+    if not routes or (found.kind != MODULE and not routes[0].is_whole):
+        yield found
 
 
 def _working_folder(path: str, root: str) -> str:

@@ -21,7 +21,7 @@ _ASSIGNMENT = (
     rf"({_NAME}(?:[ \t]*,[ \t]*{_NAME}){{0,8}})"
     r"(?:[ \t]*:[ \t]*[\w\[\]]+|[ \t]+(?:string|int))?[ \t]*:?=(?![=>~])\s*"
 )
-_KEYWORD = r"""["':]?([A-Za-z_]\w*)["']?\s*(?:=>|=(?!=)|:(?!:))\s*"""
+_KEYWORD = re.compile(r"""(["']?):?([A-Za-z_]\w*)\1\s*(?:=>|=(?!=)|:(?!:))\s*""")
 _PLACEHOLDER = r"\{\w*\}|%\(?\w*\)?[sdv]"
 _BARE_VARIABLE = r"\{?(\$[A-Za-z_]\w*)\}?"
 _MAX_LENGTH = 20_000
@@ -45,8 +45,8 @@ class Expressions:
         positional, named = [], {}
         pending = [(span, False) for span in self.items(start)]
         for span, is_field in pending:
-            if keyword := re.compile(_KEYWORD).match(self.source.text, *span):
-                named[keyword[1].lower()] = (keyword.end(), span[1])
+            if keyword := _KEYWORD.match(self.source.text, *span):
+                named[keyword[2].lower()] = (keyword.end(), span[1])
             elif is_field:
                 named[self.text(span).lower()] = span
             elif self.text(target := self.resolved(span)).startswith("{"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.send.code.library_calls import library_calls
-from handrail.send.code.module import Sign, module_of
+from handrail.send.code.module import Module, Sign, module_of
 from handrail.send.code.reach import Reached, whole_modules
 from handrail.send.code.requests import requests
 from handrail.send.code.spawns import spawns
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def judge(code: Code) -> Jobs:
     scene = code.scene
     for reached in _reach(code):
-        for sign in signs_in(reached, scene):
+        for sign in _signs_in(reached, scene):
             if reached.counts is None or reached.counts(sign):
                 there = scene.then(*_steps(reached, sign, scene))
                 if sign.mailer:
@@ -28,7 +28,13 @@ def judge(code: Code) -> Jobs:
                 yield Code(SHELL, sign.command, there.replace(stdin=()))
 
 
-def signs_in(reached: Reached, scene: Scene) -> list[Sign]:
+def own_signs(code: Code) -> tuple[Module, list[Sign]]:
+    """Return the code, and where it sends by itself rather than through what it imports."""
+    reached = next(iter(_reach(code)))
+    return reached.module, [sign for sign in _signs_in(reached, code.scene) if sign.mailer]
+
+
+def _signs_in(reached: Reached, scene: Scene) -> list[Sign]:
     """Return every sign in a module, whether or not it can be got to."""
     module, imported = reached.module, reached.imported
 

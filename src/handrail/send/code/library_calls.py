@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from handrail.send.code.library_table import LIBRARIES, PATH_CALLS, Library
+from handrail.send.code.library_table import Library
 from handrail.send.code.module import Module, Sign
 from handrail.send.providers import PROVIDERS
 from handrail.send.urls import UNKNOWN, in_test_mode, is_catcher
@@ -28,28 +28,14 @@ _HOST_KEYS = ("host", "hostname", "server", "address", "smtp_host")
 
 def library_calls(module: Module, imported: Sequence[Module]) -> Iterator[Sign]:
     """Yield the send calls in `module`. A client may be made in a module that it imports."""
-    for table, text in ((LIBRARIES, module.source.code), (PATH_CALLS, module.source.text)):
-        for library in table:
-            if library.languages and module.source.language not in library.languages:
-                continue
-            users = [each for each in (module, *imported) if _uses(each, library)]
-            if not users:
-                continue
-            calls = re.finditer(library.call, text, re.IGNORECASE)
-            offsets = [call.start() for call in calls if _is_its_call(call, module, users)]
-            if offsets and not _is_switched_off(library, [module, *users]):
-                yield from (Sign(offset, library.name) for offset in offsets)
-
-
-def _uses(module: Module, library: Library) -> bool:
-    marks = library.marks.split("|")
-    # Looking in the text first is quick, and nearly always settles it.
-    likely = [mark for mark in marks if _bare(mark) in module.source.lowered]
-    return any(mark in module.evidence for mark in likely)
-
-
-def _bare(mark: str) -> str:
-    return max(mark.split('"'), key=len)
+    modules = (module, *imported)
+    for library in dict.fromkeys(library for each in modules for library in each.libraries):
+        users = [each for each in modules if library in each.libraries]
+        text = module.source.text if library.names_a_path else module.source.code
+        calls = re.finditer(library.call, text, re.IGNORECASE)
+        offsets = [call.start() for call in calls if _is_its_call(call, module, users)]
+        if offsets and not _is_switched_off(library, [module, *users]):
+            yield from (Sign(offset, library.name) for offset in offsets)
 
 
 def _is_its_call(call: re.Match[str], module: Module, users: list[Module]) -> bool:

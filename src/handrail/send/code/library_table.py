@@ -19,6 +19,7 @@ class Library(Record):
     languages: tuple[str, ...] = ()  # Empty for all.
     connection: str = ""  # The call whose arguments name the SMTP server.
     off: str = ""  # A setting with which nothing leaves the machine.
+    names_a_path: bool = False  # Whether `call` looks into strings too.
 
 
 def _method(names: str) -> str:
@@ -55,7 +56,7 @@ LIBRARIES = (
     ),
     Library("yagmail", "yagmail", _SEND, connection=r"\bSMTP(?=\()"),
     Library("redmail", "redmail", _SEND, connection=r"\bEmailSender(?=\()"),
-    Library("emails", "emails.message(|emails.html(", _SEND),
+    Library("emails", "emails.message|emails.html(|from emails import message", _SEND),
     Library("Flask-Mail", "flask_mail", _method("send|send_message")),
     Library("FastAPI-Mail", "fastapi_mail", r"\.send_message\s*[(,]"),
     Library("Exchange", "exchangelib", _method("send|send_and_save|reply|reply_all|forward")),
@@ -202,16 +203,14 @@ LIBRARIES = (
         off=r"\bsandbox\s*[=:]\s*true|sandbox\.api\.mailtrap\.io|\.testing\b",
     ),
     Library("Azure Communication Services", "emailclient", _method("begin_?send")),
-)
-
-# Calls that take the path as a string, and so need no host in the text.
-PATH_CALLS = (
+    # Calls that take the path as a string, and so need no host in the text
     Library(
         "Microsoft Graph",
         "graph",
         r"\.api\(\s*[^)]{0,300}(?:/sendMail|/messages/[^)]{1,200}/(?:send|reply|replyAll|forward))"
         r"[\"'`]\s*\)",
+        names_a_path=True,
     ),
-    Library("Mailjet", "mailjet", r"\.post\(\s*[\"']send[\"']"),
-    Library("SendGrid", '"@sendgrid/client"', r"[\"']/v3/mail/send[\"']"),
+    Library("Mailjet", "mailjet", r"\.post\(\s*[\"']send[\"']", names_a_path=True),
+    Library("SendGrid", '"@sendgrid/client"', r"[\"']/v3/mail/send[\"']", names_a_path=True),
 )

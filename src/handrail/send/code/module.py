@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from handrail.send.code.expressions import Expressions
+from handrail.send.code.library_table import LIBRARIES, Library
 from handrail.send.code.source import Source
 from handrail.send.languages import GO
 from handrail.system.record import Record
@@ -37,7 +38,22 @@ class Module:
         self.expressions = Expressions(self.source)
 
     @cached_property
-    def evidence(self) -> str:
+    def libraries(self) -> list[Library]:
+        """Return the mail libraries that the code shows that it uses."""
+        language, text = self.source.language, self.source.lowered
+        return [
+            library
+            for library in LIBRARIES
+            if language in (library.languages or (language,))
+            # Looking in the text first is quick, and nearly always settles it.
+            and any(
+                max(mark.split('"'), key=len) in text and mark in self._evidence
+                for mark in library.marks.split("|")
+            )
+        ]
+
+    @cached_property
+    def _evidence(self) -> str:
         """Return the code in lower case, then the strings that name a module or a service."""
         source = self.source
         starts = (match.end() for match in re.finditer(_NAMES_A_MODULE, source.code))

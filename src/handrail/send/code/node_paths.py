@@ -68,11 +68,13 @@ def _aliased(name: str, folder: str, scene: Scene) -> Iterator[str]:
 
 def _aliases(folder: str, scene: Scene) -> list[tuple[str, list[str]]]:
     """Return each alias in force with its targets, the most exact first."""
-    aliases = []
-    for name in _CONFIGS:
+
+    def nearest(name: str) -> list[tuple[str, list[str]]]:
         paths = (os.path.join(place, name) for place in ancestors(folder))
-        if path := next(filter(scene.files.is_file, paths), None):
-            aliases += _declared(path, scene.files)
+        path = next(filter(scene.files.is_file, paths), None)
+        return scene.analysis.once(lambda: _declared(path, scene.files), path) if path else []
+
+    aliases = [alias for name in _CONFIGS for alias in nearest(name)]
     return sorted(aliases, key=lambda alias: -len(alias[0].partition("*")[0]))
 
 

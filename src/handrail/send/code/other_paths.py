@@ -22,6 +22,8 @@ _LOADS = {
     PERL: (r'\b(?:require|do)\b[^"\n;{]{0,40}(?=")', ".pl"),
     PHP: (r'\b(?:require|include)(?:_once)?\b[^"\n;]{0,40}(?=")', ".php"),
 }
+# A Go program imports hundreds of its own files, so only these packages are opened.
+_ABOUT_MAIL = r"mail|smtp|send|notif"
 _PERL_MODULE = r"\b(?:use|require)\s+([A-Z][\w:]*)"
 
 
@@ -57,5 +59,5 @@ def _go_imports(module: Module, folder: str, scene: Scene) -> Iterator[str]:
         return
     for literal in module.source.literals.values():
         before, prefix, package = module.source.body(literal).partition(name[1] + "/")
-        if prefix and not before:
+        if prefix and not before and re.search(_ABOUT_MAIL, package):
             yield from go_package(absolute(package, os.path.dirname(manifest)))

@@ -23,11 +23,18 @@ def search_path(scene: Scene) -> list[str]:
 
 def module_file(dotted: str, roots: Sequence[str], scene: Scene) -> str | None:
     """Return a module's file, or its package's `__init__.py`."""
-    for root in roots:
-        stem = os.path.join(root, *filter(None, dotted.split(".")))
-        for path in (os.path.join(stem, "__init__.py"), *([f"{stem}.py"] if dotted else [])):
-            if scene.files.is_file(path) and not is_installed(path, scene.policy.root):
-                return path
+
+    def look_in(root: str) -> str | None:
+        return scene.analysis.once(lambda: _module_in(root, dotted, scene), root, dotted)
+
+    return next(filter(None, map(look_in, roots)), None)
+
+
+def _module_in(root: str, dotted: str, scene: Scene) -> str | None:
+    stem = os.path.join(root, *filter(None, dotted.split(".")))
+    for path in (os.path.join(stem, "__init__.py"), *([f"{stem}.py"] if dotted else [])):
+        if scene.files.is_file(path) and not is_installed(path, scene.policy.root):
+            return path
     return None
 
 

@@ -7,7 +7,7 @@ import re
 
 from handrail.send.code.module import Module
 from handrail.send.code.python_paths import module_file, search_path
-from handrail.send.code.python_units import AS_SCRIPT, TOP_LEVEL, Import, Units
+from handrail.send.code.python_units import AS_SCRIPT, TOP_LEVEL, Import, Unit, Units
 from handrail.send.code.reach import Reached, Trail, open_import
 from handrail.send.code.requests import has_post
 from handrail.send.languages import PYTHON
@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from handrail.send.code.module import Sign
     from handrail.send.scene import Scene
 
+_CALLED_BY_FRAMEWORKS = ("run", "handle", "execute", "emit", "call", "perform", "main")
 _STARTS_APP = ("run", "main")
 _MAX_FOLDERS_UP = 3
+_MAX_PARTS = 16
 
 
 class _File:
@@ -42,6 +44,9 @@ class PythonReach:
         self._found: dict[tuple[str, str], str | None] = {}
         self._used: dict[tuple[_File, str], None] = {}
         self._queue: list[tuple[_File, str]] = []
+        self._referred: set[object] = set()
+        self._attributes = set(_CALLED_BY_FRAMEWORKS)
+        self._waiting: dict[str, list[tuple[_File, str]]] = {}
 
     def __iter__(self) -> Iterator[Reached]:
         script = self._script
@@ -50,10 +55,11 @@ class PythonReach:
             self._use(script, name)
         for file, name in self._queue:
             unit = file.units.by_name[name]
+            self._note_methods(file, name, unit)
             for each in unit.imports:
                 self._load(each, file)
             for reference, is_call in unit.references:
-                self._refer(file, reference.split("."), is_call, set())
+                self._refer(file, reference.split("."), is_call)
         for file in dict.fromkeys(file for file, _ in self._used if file is not script):
             yield Reached(file.module, file.trail, self._imported(file), self._test_for(file))
 
@@ -69,7 +75,8 @@ class PythonReach:
 
     def _imported(self, file: _File) -> list[Module]:
         """Return the modules that may hold a client or a host for `file` to use."""
-        paths = (self._path(each.module, file) for each in file.units.imports)
+        imports = (each for listed in file.units.imports.values() for each in listed)
+        paths = (self._path(each.module, file) for each in imports)
         opened = (self._open(path, file) for path in dict.fromkeys(paths) if path)
         return [each.module for each in opened if each]
 
@@ -77,6 +84,16 @@ class PythonReach:
         if (file, name) not in self._used and (name != AS_SCRIPT or file is self._script):
             self._used[file, name] = None
             self._queue.append((file, name))
+
+    def _note_methods(self, file: _File, name: str, unit: Unit) -> None:
+        """A method of a class in use counts once any code in use has an attribute of its name."""
+        self._attributes |= unit.attributes
+        for method in unit.methods:
+            self._waiting.setdefault(method, []).append((file, f"{name}.{method}"))
+        for method in (*unit.methods, *sorted(unit.attributes)):
+            if method in self._attributes or method.startswith("__"):
+                for waiting in self._waiting.pop(method, ()):
+                    self._use(*waiting)
 
     def _load(self, statement: Import, importer: _File) -> None:
         """Run the top level of the module, of the packages above it, and of a submodule."""
@@ -86,34 +103,29 @@ class PythonReach:
             if file := self._module(dots + ".".join(parts[:count]), importer):
                 self._use(file, TOP_LEVEL)
 
-    def _refer(self, file: _File, parts: list[str], is_call: bool, seen: set[object]) -> None:
+    def _refer(self, file: _File, parts: list[str], is_call: bool) -> None:
         """Use whatever the dotted name means in `file`."""
-        if not parts or (file, *parts) in seen:
+        if len(parts) > _MAX_PARTS or (file, is_call, *parts) in self._referred:
             return
-        seen.add((file, *parts))
+        self._referred.add((file, is_call, *parts))
         if unit := file.units.by_name.get(parts[0]):
             self._use(file, parts[0])
             starts = is_call and (len(parts) == 1 or parts[1] in _STARTS_APP)
-            for name in unit.called_too if starts else ():
+            for name in unit.registered if starts else ():
                 self._use(file, name)
-        for each in file.units.imports:
-            bound = each.alias.split(".")
-            if each.name == "*" or parts[: len(bound)] == bound:
-                rest = (
-                    parts
-                    if each.name == "*"
-                    else [*filter(None, [each.name]), *parts[len(bound) :]]
-                )
-                self._refer_into(each.module, rest, file, is_call, seen)
+        for each in file.units.imports.get("*", ()):
+            self._refer_into(each.module, parts, file, is_call)
+        for each in file.units.imports.get(parts[0], ()):
+            if parts[: len(bound := each.alias.split("."))] == bound:
+                rest = [*filter(None, [each.name]), *parts[len(bound) :]]
+                self._refer_into(each.module, rest, file, is_call)
 
-    def _refer_into(
-        self, dotted: str, rest: list[str], importer: _File, is_call: bool, seen: set[object]
-    ) -> None:
+    def _refer_into(self, dotted: str, rest: list[str], importer: _File, is_call: bool) -> None:
         """Any number of the names in `rest` may be submodules."""
         dots, parts = _split(dotted)
         for count in range(len(rest)):
             if file := self._module(dots + ".".join([*parts, *rest[:count]]), importer):
-                self._refer(file, rest[count:], is_call, seen)
+                self._refer(file, rest[count:], is_call)
 
     def _module(self, dotted: str, importer: _File) -> _File | None:
         path = self._path(dotted, importer)

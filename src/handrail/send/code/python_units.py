@@ -15,17 +15,15 @@ if TYPE_CHECKING:
 
 TOP_LEVEL, AS_SCRIPT = "<module>", "<script>"
 
-_STATEMENT_MARKS = re.compile(r'[()\[\]{};\n]|\\\n|"+')
-_DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)")
-_ASSIGNMENT = re.compile(r"(\w+)\s*(?::[^=\n]{1,200})?=(?!=)")
-_DECORATOR = re.compile(r"@(\w+)\.")
+_STATEMENT_MARKS = re.compile(r"[()\[\]{};\n]|\\\n")
+_DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
+_NOT_AT_IMPORT = re.compile(r"if\b[^:]{0,40}(?:__name__|TYPE_CHECKING)")
+_ASSIGNMENT = re.compile(r"(?!(?:else|try|finally|except)\b)(\w+)\s*(?::[^=\n]{1,200})?=(?!=)\s*")
 _IMPORT = re.compile(
     r"(?:\A|:)\s*(?:from\s+(?P<module>[\w.]+)\s+import\b|import\s)(?P<names>[\w\s.,*()\\]+)\Z"
 )
 _REFERENCE = re.compile(r"(?<![\w.])([A-Za-z_]\w*(?:\.\w+)*)(\s*=(?!=)|\()?")
-_BY_NAME = (
-    r"""(?:(\w+)\s*=\s*)?(?:importlib\.)?(?:import_module|__import__)\(\s*["']([\w.]+)["']\s*\)"""
-)
+_IMPORT_BY_NAME = r"""(?:(\w+)\s*=\s*)?[\w.]*(?:import_module|__import__)\(\s*["']([\w.]+)["']"""
 
 
 class Import(Record):
@@ -37,27 +35,30 @@ class Import(Record):
 
 
 class Unit:
-    """A function, a class, a variable, or the statements outside them all."""
+    """A function, a method, a class less its methods, a variable, or all that is outside them."""
 
     def __init__(self) -> None:
         self.statements: list[str] = []
         self.imports: list[Import] = []
-        self.called_too: list[str] = []  # Functions that its decorators have registered.
+        self.methods: list[str] = []  # Each is a unit called `Class.method`.
+        self.registered: list[str] = []  # The functions that have one of its decorators.
 
     @cached_property
     def references(self) -> list[tuple[str, bool]]:
         """Return each dotted name that it uses, and whether it calls it."""
         found = _REFERENCE.findall("\n".join(self.statements))
-        return list(
-            dict.fromkeys((name, after == "(") for name, after in found if "=" not in after)
-        )
+        return list(dict.fromkeys((name, end == "(") for name, end in found if "=" not in end))
+
+    @cached_property
+    def attributes(self) -> set[str]:
+        return set(re.findall(r"\.\s*(\w+)", "\n".join(self.statements)))
 
 
 class Units:
     def __init__(self, source: Source) -> None:
         self.by_name = {TOP_LEVEL: Unit(), AS_SCRIPT: Unit()}
-        self.imports: list[Import] = []
-        self.assigned: set[str] = set()
+        self.imports: dict[str, list[Import]] = {}  # By the first part of the name that is bound.
+        self.assigned: set[str] = set()  # Variables whose value is worked out at import.
         self._starts: list[int] = []
         self._owners: list[str] = []
         self._source = source
@@ -68,70 +69,76 @@ class Units:
         return self._owners[max(bisect_right(self._starts, offset) - 1, 0)]
 
     def _read(self) -> None:
-        block: tuple[int, str] | None = None  # The indent and the name of the open definition.
+        blocks: list[tuple[int, str, str]] = []  # The indent, keyword and name of each open one.
         decorators: list[tuple[int, str]] = []
         for start, indent, statement in _statements(self._source.code):
-            if block is not None and indent <= block[0]:
-                block = None
-            if block is not None:
-                self._add(block[1], start, statement)
+            while blocks and indent <= blocks[-1][0]:
+                blocks.pop()
+            keyword, outer = blocks[-1][1:] if blocks else ("", "")
+            definition = _DEFINITION.match(statement)
+            if keyword in ("def", "if"):
+                self._add(outer, start, statement)
             elif statement.startswith("@"):
                 decorators.append((start, statement))
-            elif definition := _DEFINITION.match(statement):
-                block = (indent, definition[1])
-                for at, decorator in decorators:
-                    self._add(definition[1], at, decorator)
-                    if owner := _DECORATOR.match(decorator):
-                        self._unit(owner[1]).called_too.append(definition[1])
+            elif definition:
+                name = self._define(definition[2], outer, decorators)
+                blocks.append((indent, "def" if outer else definition[1], name))
+                self._add(name, start, statement[definition.end() :])
                 decorators = []
-                self._add(definition[1], start, statement[definition.end() :])
-            elif statement.startswith("if") and (
-                "__name__" in statement or "TYPE_CHECKING" in statement
-            ):
-                block = (indent, AS_SCRIPT)
+            elif not outer and _NOT_AT_IMPORT.match(statement):
+                blocks.append((indent, "if", AS_SCRIPT))
                 self._add(AS_SCRIPT, start, statement)
+            elif not outer and (assignment := _ASSIGNMENT.match(statement)):
+                self._assign(assignment[1], start, statement[assignment.end() :])
             else:
-                self._add_outer(start, statement)
+                self._add(outer or TOP_LEVEL, start, statement)
 
-    def _add_outer(self, start: int, statement: str) -> None:
-        assignment = _ASSIGNMENT.match(statement)
-        if assignment is None or statement.startswith(("else", "try", "finally", "except")):
-            self._add(TOP_LEVEL, start, statement)
-            return
-        self._add(assignment[1], start, statement[assignment.end() :])
-        if not statement[assignment.end() :].lstrip().startswith("lambda"):
-            self.assigned.add(assignment[1])
+    def _define(self, own_name: str, outer: str, decorators: list[tuple[int, str]]) -> str:
+        name = f"{outer}.{own_name}" if outer else own_name
+        if outer:
+            self._unit(outer).methods.append(own_name)
+        for start, decorator in decorators:
+            self._add(name, start, decorator)
+            if "." in (head := decorator[1:].partition("(")[0]):
+                self._unit(head.partition(".")[0]).registered.append(name)
+        return name
+
+    def _assign(self, name: str, start: int, value: str) -> None:
+        self._add(name, start, value)
+        if not value.startswith("lambda"):
+            self.assigned.add(name)
             # Its functions are called at import. To make an object is not yet to use it.
-            calls = (name for name, after in _REFERENCE.findall(statement) if after == "(")
-            called = [name for name in calls if not name.rpartition(".")[2][:1].isupper()]
-            self.by_name[TOP_LEVEL].statements += [f"{name}(" for name in called]
+            calls = (called for called, end in _REFERENCE.findall(value) if end == "(")
+            functions = [each for each in calls if not each.rpartition(".")[2][:1].isupper()]
+            self.by_name[TOP_LEVEL].statements += [f"{each}(" for each in functions]
 
     def _add(self, name: str, start: int, statement: str) -> None:
         unit = self._unit(name)
         self._starts.append(start)
         self._owners.append(name)
-        imports = self._imports(start, statement) if "import" in statement else []
-        unit.imports += imports
-        self.imports += imports
-        if not imports or "(" in statement.partition("import")[0] or "import_" in statement:
+        found = _IMPORT.search(statement) if "import" in statement else None
+        if found is None:
             unit.statements.append(statement)
+        for each in _listed(found) if found else self._by_name(start, statement):
+            unit.imports.append(each)
+            self.imports.setdefault(each.alias.partition(".")[0], []).append(each)
 
     def _unit(self, name: str) -> Unit:
         return self.by_name.get(name) or self.by_name.setdefault(name, Unit())
 
-    def _imports(self, start: int, statement: str) -> list[Import]:
-        found = _IMPORT.search(statement)
-        if found is None:
-            line = self._source.text[start : start + 400].partition("\n")[0]
-            return [
-                Import(module, "", alias or module) for alias, module in re.findall(_BY_NAME, line)
-            ]
-        imports = []
-        for item in re.sub(r"[()\\]", " ", found["names"]).split(","):
-            if words := item.split():
-                module, name = (found["module"], words[0]) if found["module"] else (words[0], "")
-                imports.append(Import(module, name, words[-1]))
-        return imports
+    def _by_name(self, start: int, statement: str) -> list[Import]:
+        if "import_" not in statement:
+            return []
+        line = self._source.text[start : start + 400].partition("\n")[0]
+        named = re.findall(_IMPORT_BY_NAME, line)
+        return [Import(module, "", alias or module) for alias, module in named]
+
+
+def _listed(found: re.Match[str]) -> Iterator[Import]:
+    for item in re.sub(r"[()\\]", " ", found["names"]).split(","):
+        if words := item.split():
+            module, name = (found["module"], words[0]) if found["module"] else (words[0], "")
+            yield Import(module, name, words[-1])
 
 
 def _statements(code: str) -> Iterator[tuple[int, int, str]]:

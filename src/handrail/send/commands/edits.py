@@ -7,7 +7,7 @@ import os
 from handrail.send.commands import streams
 from handrail.send.verdict import RefusedError
 from handrail.shell.expansion import matching_files
-from handrail.shell.options import split_options
+from handrail.shell.options import has_option, option_values, split_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from handrail.shell.options import Option
 
 _TARGET_FOLDER = ("-t", "--target-directory")
-_SED_SCRIPT = ("-e", "--expression", "-f", "--file")
 _VALUED = {
     **dict.fromkeys(("cp", "mv", "ln"), (*_TARGET_FOLDER, "-S", "--suffix")),
     "install": (*_TARGET_FOLDER, "-m", "--mode", "-o", "--owner", "-g", "--group"),
@@ -26,10 +25,11 @@ _VALUED = {
     "truncate": ("-s", "--size", "-r", "--reference"),
     "touch": ("-d", "--date", "-r", "--reference", "-t"),
     "sort": ("-o", "--output", "-k", "-t"),
-    **dict.fromkeys(("sed", "gsed"), _SED_SCRIPT),
+    **dict.fromkeys(("sed", "gsed"), streams.SED_SCRIPT),
 }
 _COPIES = ("cp", "ln", "install", "rsync", "mv")
-_RECURSIVE = frozenset(("-r", "-R", "--recursive"))
+_RECURSIVE = ("-r", "-R", "--recursive")
+_OVERWRITES_NOTHING = ("-n", "--no-clobber", "--dry-run")
 
 
 def judge(command: Command, scene: Scene) -> None:
@@ -37,7 +37,6 @@ def judge(command: Command, scene: Scene) -> None:
         return
     program = command.program
     options, operands = split_options(command.words[1:], _VALUED.get(program, ()))
-    flags = {name for name, _ in options}
     if scene.open_ended:
         operands += streams.words_in(scene.stdin, scene)
     if program in _COPIES:
@@ -46,23 +45,24 @@ def judge(command: Command, scene: Scene) -> None:
         _patch(operands, scene)
     elif program == "tee":
         for path in check(paths_of(operands, scene), scene, program):
-            scene.files.write(path, scene.stdin, append=bool(flags & {"-a", "--append"}))
+            scene.files.write(path, scene.stdin, append=has_option(options, ("-a", "--append")))
     elif program == "touch":
         check([p for p in paths_of(operands, scene) if not os.path.lexists(p)], scene, program)
     else:
         targets = paths_of(_targets(program, options, operands), scene)
-        check(targets, scene, program, folders=program == "trash" or bool(flags & _RECURSIVE))
+        check(
+            targets, scene, program, folders=program == "trash" or has_option(options, _RECURSIVE)
+        )
 
 
 def _targets(program: str, options: list[Option], operands: list[Word]) -> list[Word]:
-    flags = {name for name, _ in options}
     if program in ("sed", "gsed"):
-        if flags.isdisjoint(("-i", "-I", "--in-place")):
+        if not has_option(options, ("-i", "-I", "--in-place")):
             return []
         # A suffix joined to -i reads as more options, so the script cannot be told from a file.
         return [*operands, *(value for _, value in options if value)]
     if program == "sort":
-        return [value for name, value in options if value and name in ("-o", "--output")]
+        return option_values(options, ("-o", "--output"))
     if program == "dd":
         return [word.after(3) for word in operands if word.value.startswith("of=")]
     return operands
@@ -70,11 +70,11 @@ def _targets(program: str, options: list[Option], operands: list[Word]) -> list[
 
 def copy(program: str, options: list[Option], operands: list[Word], scene: Scene) -> None:
     """Judge a copy, a link or a move, and note that each destination holds its source."""
-    folders = [value for name, value in options if value and name in _TARGET_FOLDER]
+    folders = option_values(options, _TARGET_FOLDER)
     paths = paths_of([*operands, *folders[-1:]], scene)
     if program == "ln" and len(paths) == 1:
         paths.append(scene.state.directory)
-    if len(paths) < 2 or any(name in ("-n", "--dry-run") for name, _ in options if program != "ln"):
+    if len(paths) < 2 or (program != "ln" and has_option(options, _OVERWRITES_NOTHING)):
         return
     *sources, destination = paths
     if program == "mv":
@@ -132,13 +132,7 @@ def check(paths: Iterable[str], scene: Scene, step: str, *, folders: bool = Fals
 
 
 def paths_of(words: Sequence[Word], scene: Scene) -> list[str]:
-    """Return the paths that `words` name, with globs and braces expanded."""
-    names = []
-    for word in words:
-        matches = [word] if scene.state.lost else matching_files(word, scene.state.directory)
-        names += [match.value for match in matches]
-        if "{" in word.value and word.is_literal and not all(part.quoted for part in word.parts):
-            from handrail.validation.globs import expand_braces
-
-            names[-1:] = expand_braces(names[-1])
-    return [scene.path(name) for name in names if name]
+    """Return the paths that `words` name, with globs expanded."""
+    if not scene.state.lost:
+        words = [match for word in words for match in matching_files(word, scene.state.directory)]
+    return [scene.path(word.value) for word in words if word.value]

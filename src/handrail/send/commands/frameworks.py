@@ -10,7 +10,7 @@ from handrail.send.commands.scripts import script
 from handrail.send.languages import PHP, PYTHON, RUBY
 from handrail.send.scene import Code
 from handrail.send.walk import files_below
-from handrail.shell.options import split_options
+from handrail.shell.options import option_values, split_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _django(program: str, root: str, words: Sequence[Word], scene: Scene) -> Job
     if name == "sendtestemail":
         raise scene.refusal("Django", step)
     if name in ("shell", "shell_plus"):
-        codes = [value for option, value in options if value and option in ("-c", "--command")]
+        codes = option_values(options, ("-c", "--command"))
         content = streams.value_of(codes[0], scene) if codes else scene.stdin
         yield from inline(step, PYTHON, content, scene)
     elif name == "runscript" and operands[1:]:
@@ -103,6 +103,6 @@ def _rake_task(name: str, scene: Scene) -> Jobs:
 def _artisan(words: Sequence[Word], scene: Scene) -> Jobs:
     options, operands = split_options(words, ("--execute",))
     if operands and operands[0].value == "tinker":
-        codes = [value for option, value in options if value and option == "--execute"]
+        codes = option_values(options, ("--execute",))
         content = streams.value_of(codes[0], scene) if codes else scene.stdin
         yield from inline("artisan tinker", PHP, content, scene)

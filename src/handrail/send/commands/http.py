@@ -5,12 +5,12 @@ from __future__ import annotations
 from handrail.send.commands import edits, streams
 from handrail.send.urls import UNKNOWN, is_catcher, parse_url, provider_at, send_request
 from handrail.shell.model import Word, literal
-from handrail.shell.options import split_options
+from handrail.shell.options import option_values, split_options
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterator, Sequence
+    from collections.abc import Iterator, Sequence
 
     from handrail.send.scene import Scene
     from handrail.shell.model import Command
@@ -89,9 +89,9 @@ def _requests(program: str, words: Sequence[Word], scene: Scene) -> Iterator[Req
         yield _wget(words)
     elif program == "az":
         options, _ = split_options(words, _AZ_VALUED)
-        method = _method(_values(options, ("-m", "--method")), "GET")
-        bodies = _after_at(_values(options, ("-b", "--body")))
-        yield Request(method, _values(options, ("-u", "--url", "--uri")), bodies)
+        method = _method(option_values(options, ("-m", "--method")), "GET")
+        bodies = _after_at(option_values(options, ("-b", "--body")))
+        yield Request(method, option_values(options, ("-u", "--url", "--uri")), bodies)
     elif program in ("curl", "awscurl"):
         ends = [n for n, word in enumerate(words) if word.value in ("--next", "-:")]
         for start, end in zip([-1, *ends], [*ends, len(words)]):
@@ -102,16 +102,19 @@ def _requests(program: str, words: Sequence[Word], scene: Scene) -> Iterator[Req
 
 def _curl(words: Sequence[Word], scene: Scene) -> Request:
     options, operands = split_options(words, _CURL_VALUED)
-    for config in _values(options, ("-K", "--config")):
+    for config in option_values(options, ("-K", "--config")):
         options += _curl_config(scene.data(streams.file_named(config, scene)))
     flags = {name for name, _ in options}
-    bodies = _values(options, _CURL_BODY)
+    bodies = option_values(options, _CURL_BODY)
     implied = "POST" if bodies and flags.isdisjoint(("-G", "--get", "-I", "--head")) else "GET"
     return Request(
-        _method(_values(options, ("-X", "--request")), implied),
-        [*operands, *_values(options, ("--url",))],
-        [*_after_at(bodies), *(file.value for file in _values(options, ("-T", "--upload-file")))],
-        _values(options, ("-o", "--output")),
+        _method(option_values(options, ("-X", "--request")), implied),
+        [*operands, *option_values(options, ("--url",))],
+        [
+            *_after_at(bodies),
+            *(file.value for file in option_values(options, ("-T", "--upload-file"))),
+        ],
+        option_values(options, ("-o", "--output")),
         "--mail-rcpt" in flags and bool(bodies),  # With nothing to upload, curl only verifies.
     )
 
@@ -124,12 +127,12 @@ def _curl_config(text: str) -> Iterator[Option]:
 
 def _wget(words: Sequence[Word]) -> Request:
     options, operands = split_options(words, _WGET_VALUED)
-    implied = "POST" if _values(options, _WGET_BODY) else "GET"
+    implied = "POST" if option_values(options, _WGET_BODY) else "GET"
     return Request(
-        _method(_values(options, ("--method",)), implied),
+        _method(option_values(options, ("--method",)), implied),
         operands,
-        [file.value for file in _values(options, ("--post-file", "--body-file"))],
-        _values(options, ("-O", "--output-document")),
+        [file.value for file in option_values(options, ("--post-file", "--body-file"))],
+        option_values(options, ("-O", "--output-document")),
     )
 
 
@@ -154,10 +157,6 @@ def _is_field(item: str) -> bool:
 
 def _method(stated: list[Word], implied: str) -> str:
     return stated[-1].value.upper() if stated and stated[-1].is_literal else implied
-
-
-def _values(options: list[Option], names: Container[str]) -> list[Word]:
-    return [value for name, value in options if value and name in names]
 
 
 def _after_at(words: Sequence[Word]) -> list[str]:

@@ -21,7 +21,7 @@ from handrail.send.languages import (
 )
 from handrail.send.scene import Code, Run
 from handrail.shell.model import Command, Word, literal
-from handrail.shell.options import split_options
+from handrail.shell.options import option_values, split_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,11 +57,8 @@ def judge(command: Command, scene: Scene) -> Jobs:
         yield from _operand(program, named if named == POWERSHELL else SHELL, words, scene)
     elif program == "go":
         yield from _go(words, scene)
-    elif program == "coverage":
+    else:
         yield from _module(literal(program), words, scene)
-    else:  # ssh, su, sudo or at, with no command: a shell reads the input.
-        away = scene.replace(remote=scene.remote or program == "ssh")
-        yield from inline(program, SHELL, scene.stdin, away)
 
 
 def inline(step: str, language: str, content: Content, scene: Scene) -> Jobs:
@@ -85,7 +82,10 @@ def _interpret(program: str, language: str, words: list[Word], scene: Scene) -> 
         return
     if language in (PERL, RUBY) and "-i" in flags:
         edits.check(edits.paths_of(operands, scene), scene, f"{program} -i")
-    codes, loaded = _values(options, grammar.inline), _values(options, grammar.preload)
+    codes, loaded = (
+        option_values(options, grammar.inline.split()),
+        option_values(options, grammar.preload.split()),
+    )
     if program == "deno" and operands and operands[0].value == "eval":
         codes = operands[1:][-1:]
     if language == JAVASCRIPT:
@@ -96,11 +96,11 @@ def _interpret(program: str, language: str, words: list[Word], scene: Scene) -> 
         lines = [piece for code in codes for piece in (*streams.value_of(code, scene), "\n")][:-1]
         step = f"{program} {next((n for n, _ in options if n in grammar.inline.split()), 'eval')}"
         yield from inline(step, language, (first, *lines) if first else tuple(lines), scene)
-    elif language == PYTHON and (modules := _values(options, "-m")):
+    elif language == PYTHON and (modules := option_values(options, ("-m",))):
         yield from _module(modules[0], operands, scene)
     elif "--run" not in flags:
         reads_input = language == SHELL and "-s" in flags
-        named = [] if reads_input else [*_values(options, grammar.file), *operands]
+        named = [] if reads_input else [*option_values(options, grammar.file.split()), *operands]
         yield from _operand(program, language, named, scene)
 
 
@@ -133,9 +133,9 @@ def _node_options(options: list[Option], loaded: list[Word], scene: Scene) -> Jo
     for module in loaded:
         if module.value.startswith("."):
             yield from _operand("node", JAVASCRIPT, [module], scene)
-    for name in _values(options, "--run"):
+    for name in option_values(options, ("--run",)):
         yield Run(Command((literal("npm"), literal("run"), name)), scene)
-    for line in _values(options, "-x --exec"):
+    for line in option_values(options, ("-x", "--exec")):
         yield Code(SHELL, line.value, scene.then("nodemon").deeper())
 
 
@@ -183,7 +183,7 @@ def _module(name: Word, arguments: Sequence[Word], scene: Scene) -> Jobs:
         options, rest = split_options(
             arguments[name.value == "coverage" :], valued, stop_at_operand=True
         )
-        if modules := _values(options, "-m"):
+        if modules := option_values(options, ("-m",)):
             yield from _module(modules[0], rest, scene)
         elif rest:
             yield from _operand(name.value, PYTHON, rest, scene)
@@ -204,7 +204,3 @@ def _go(words: list[Word], scene: Scene) -> Jobs:
         files = go_package(scene.path(operands[0].value))
     for path in files:
         yield from script(path, GO, (), scene)
-
-
-def _values(options: list[Option], names: str) -> list[Word]:
-    return [value for name, value in options if value and name in names.split()]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from handrail.send.commands import other, streams
+import os
+
+from handrail.send.commands import other
 from handrail.send.commands.mail_table import PROGRAMS, MailProgram
 from handrail.send.urls import MAIL_PORTS, is_catcher, is_loopback, parse_url, split_port
 from handrail.shell.options import split_options
@@ -102,9 +104,9 @@ def check_socket(redirect: Redirect, command: Command, scene: Scene) -> None:
     host, _, port = redirect.target.value.removeprefix("/dev/tcp/").partition("/")
     if port not in (*MAIL_PORTS, "smtp") or is_catcher(host, port) or not redirect.writes:
         return
-    is_probe = redirect.operator == ">" and redirect.is_stdout and command.program != "exec"
-    if is_probe and command.program in ("", ":", "true", "echo", "printf", "cat"):
-        output = streams.output_of(command, scene)
-        if (output or command.program != "cat") and not scene.data(output).strip():
-            return
-    raise scene.refusal("SMTP", "/dev/tcp")
+    words = [word for word in command.argv if word not in ("", "-n", os.devnull)]
+    is_fed = bool(
+        command.piped_from or (command.stdin and scene.stdin != scene.content(os.devnull))
+    )
+    if words not in ([], [":"], ["true"], ["echo"], ["printf"], ["cat"]) or is_fed:
+        raise scene.refusal("SMTP", "/dev/tcp")

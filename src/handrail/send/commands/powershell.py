@@ -5,13 +5,13 @@ from __future__ import annotations
 from handrail.send.commands import programs
 from handrail.send.commands.scripts import script
 from handrail.send.languages import POWERSHELL
-from handrail.shell.model import LITERAL, Command, Part, Script, Word, literal, word_of
+from handrail.shell.model import LITERAL, Command, Part, Script, Word, joined, literal, word_of
 from handrail.shell.powershell import split
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Sequence
 
     from handrail.send.scene import Jobs, Scene
 
@@ -24,9 +24,6 @@ class _Cmdlet(Record):
 
 
 _CMDLETS = {
-    "set-location sl cd chdir": _Cmdlet("cd"),
-    "push-location pushd": _Cmdlet("pushd"),
-    "pop-location popd": _Cmdlet("popd"),
     "get-content gc type cat": _Cmdlet("cat"),
     "write-output write echo": _Cmdlet("echo", ("inputobject",)),
     "set-content sc out-file tee-object tee new-item ni clear-content clc": _Cmdlet("tee"),
@@ -53,12 +50,10 @@ _GRAPH = Part(LITERAL, "https://graph.microsoft.com/", True)
 
 def as_shell(text: str) -> Script:
     original = split(text)
-    tables: dict[str, Word] = {}
     rewritten: dict[int, Command] = {}
     for command in original.commands:
-        tables.update({each.name: each.value for each in command.assignments})
         piped_from = [rewritten.get(id(each), each) for each in command.piped_from]
-        rewritten[id(command)] = _rewrite(command.replace(piped_from=piped_from), tables)
+        rewritten[id(command)] = _rewrite(command.replace(piped_from=piped_from))
     return original.replace(commands=tuple(rewritten.values()))
 
 
@@ -81,8 +76,7 @@ def judge_host(words: Sequence[Word], scene: Scene) -> Jobs:
     elif not option.startswith("-c") and words[0].value.lower().endswith(".ps1"):
         yield from script(scene.path(words[0].value), POWERSHELL, (), scene)
     else:
-        pieces = [piece for word in words for piece in (" ", *value_of(word, scene))]
-        yield from inline("pwsh -Command", POWERSHELL, tuple(pieces[1:]), scene)
+        yield from inline("pwsh -Command", POWERSHELL, value_of(joined(list(words)), scene), scene)
 
 
 def _decoded(text: str) -> str:
@@ -94,11 +88,11 @@ def _decoded(text: str) -> str:
         return ""
 
 
-def _rewrite(command: Command, tables: Mapping[str, Word]) -> Command:
+def _rewrite(command: Command) -> Command:
     if not command.words:
         return command
     name, words = command.program.lower(), command.words[1:]
-    named, positional = _parameters(words, tables)
+    named, positional = _parameters(words)
     is_path = "/" in command.argv[0] or "\\" in command.argv[0]
     if is_path and not command.argv[0].lower().startswith("microsoft."):
         return command
@@ -170,18 +164,14 @@ def _option(key: str, values: list[Word]) -> Word:
     return word_of([Part(LITERAL, f"--{key}=", True), *parts])
 
 
-def _parameters(words: Sequence[Word], tables: Mapping[str, Word]) -> tuple[Parameters, list[Word]]:
-    """Return the named parameters, those of a splatted table among them, and the rest."""
+def _parameters(words: Sequence[Word]) -> tuple[Parameters, list[Word]]:
+    """Return the named parameters and the rest."""
     named: Parameters = {}
     positional: list[Word] = []
     remaining = iter(words)
     for word in remaining:
         text = word.value.lower()
-        if text.startswith("@") and text[1:] in tables:
-            entries = (entry for part in tables[text[1:]].parts for entry in part.commands)
-            for each in (each for entry in entries for each in entry.assignments):
-                named[_SAME_AS.get(each.name, each.name)] = [each.value]
-        elif text.startswith("-") and not word.parts[0].quoted:
+        if text.startswith("-") and " " not in text.partition(":")[0]:
             key, colon, _ = text.lstrip("-").partition(":")
             value = word.after(len(key) + 2) if colon else None
             value = value or (None if key in _SWITCHES else next(remaining, None))

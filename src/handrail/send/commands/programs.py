@@ -37,7 +37,7 @@ _NAMES = {
     """,
     RUNNERS: "awk gawk mawk nawk find fd fdfind rg",
     VERSION_CONTROL: "git",
-    TASKS: "npm pnpm yarn bun make gmake just concurrently npm-run-all run-p run-s",
+    TASKS: "npm pnpm yarn bun make gmake just lerna npm-run-all npm-run-all2 run-p run-s turbo",
     HTTP: "curl curlie awscurl wget http https xh xhs az",
     MAIL: """
         mail mailx s-nail nail mutt neomutt sendmail msmtp ssmtp exim exim4 swaks sendemail
@@ -46,7 +46,7 @@ _NAMES = {
         send-mgbetausermessage invoke-mgreplyusermessage invoke-mgreplyallusermessage
         invoke-mgforwardusermessage
     """,
-    INTERPRETERS: "source . go coverage ssh su sudo at batch",
+    INTERPRETERS: "source . go coverage",
     FRAMEWORKS: "manage.py django-admin django rails rake artisan",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}

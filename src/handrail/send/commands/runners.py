@@ -10,7 +10,7 @@ from handrail.send.languages import SHELL
 from handrail.send.scene import Code, Run
 from handrail.send.verdict import NeedsAnalyzerError
 from handrail.shell.model import Command, Word, literal
-from handrail.shell.options import split_options
+from handrail.shell.options import option_values, split_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def judge(command: Command, scene: Scene) -> Jobs:
     program, words = command.program, command.words[1:]
     if program == "rg":
         options, _ = split_options(words, ("--pre", "-e", "--regexp", "-g", "--glob"))
-        for word in (value for name, value in options if value and name == "--pre"):
+        for word in option_values(options, ("--pre",)):
             yield Run(Command((word,)), scene.then("rg --pre").deeper())
     elif program == "find":
         yield from _find(words, scene)

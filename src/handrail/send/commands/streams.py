@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from handrail.shell.escapes import decode_escapes
 from handrail.shell.expansion import matching_files
-from handrail.shell.model import PROCESS, literal
-from handrail.shell.options import split_options
+from handrail.shell.model import PROCESS, joined, literal
+from handrail.shell.options import has_option, split_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 _UNKNOWN_OUTPUT = "${_}"
 _MAX_DEPTH = 16
 _MAX_ARGUMENTS = 1000
-_SED_VALUED = ("-e", "--expression", "-f", "--file")
+SED_SCRIPT = ("-e", "--expression", "-f", "--file")
 
 
 def input_of(command: Command, scene: Scene, depth: int = 0) -> Content:
     redirect = command.stdin
     if redirect is None:
-        return _joined(command.piped_from, scene, depth) if command.piped_from else scene.stdin
+        return _outputs(command.piped_from, scene, depth) if command.piped_from else scene.stdin
     if redirect.body is not None:
         return value_of(redirect.body, scene, depth)
     return file_named(redirect.target, scene, depth)
@@ -33,7 +33,7 @@ def input_of(command: Command, scene: Scene, depth: int = 0) -> Content:
 def file_named(word: Word, scene: Scene, depth: int = 0) -> Content:
     """Return the content of the file, or of the `<( )`, that `word` stands for."""
     if is_process(word):
-        return _joined(word.parts[0].commands, scene, depth)
+        return _outputs(word.parts[0].commands, scene, depth)
     return scene.content(word.value)
 
 
@@ -46,7 +46,7 @@ def value_of(word: Word, scene: Scene, depth: int = 0) -> Content:
     if word.is_literal:
         return (word.value,)
     filled = (
-        (_joined(part.commands, scene, depth) or (_UNKNOWN_OUTPUT,))
+        (_outputs(part.commands, scene, depth) or (_UNKNOWN_OUTPUT,))
         if part.commands
         else (part.text,)
         for part in word.parts
@@ -66,15 +66,14 @@ def output_of(command: Command, scene: Scene, depth: int = 0) -> Content:
     if program == "cat":
         return _concatenated(split_options(words, ())[1], command, scene, depth)
     if program == "sed":  # Taken as a copy with small changes, unless it selects lines.
-        options, operands = split_options(words, _SED_VALUED)
-        flags = {name for name, _ in options}
-        files = operands[1:] if flags.isdisjoint(_SED_VALUED) else operands
-        return () if "-n" in flags else _concatenated(files, command, scene, depth)
+        options, operands = split_options(words, SED_SCRIPT)
+        files = operands if has_option(options, SED_SCRIPT) else operands[1:]
+        return () if has_option(options, ("-n",)) else _concatenated(files, command, scene, depth)
     passes_on = program in ("tee", "envsubst") or (not program and command.stdin is not None)
     return input_of(command, scene, depth) if passes_on else ()
 
 
-def _joined(commands: Sequence[Command], scene: Scene, depth: int) -> Content:
+def _outputs(commands: Sequence[Command], scene: Scene, depth: int) -> Content:
     last_stages = (
         command for command in commands if command.after != "|" or not command.substituted
     )
@@ -97,27 +96,28 @@ def _echo(words: Sequence[Word], scene: Scene, depth: int) -> Content:
     flags = ""
     while words and words[0].value.startswith("-") and not words[0].value[1:].strip("neE"):
         flags, words = flags + words[0].value, words[1:]
-    pieces = [piece for word in words for piece in (" ", *value_of(word, scene, depth))][1:]
-    if "e" in flags:
-        pieces = [decode_escapes(piece) if isinstance(piece, str) else piece for piece in pieces]
-    return (*pieces, "" if "n" in flags else "\n")
+    pieces = value_of(joined(list(words)), scene, depth)
+    return (*(_unescaped(pieces) if "e" in flags else pieces), "" if "n" in flags else "\n")
 
 
 def _printf(words: Sequence[Word], scene: Scene, depth: int) -> Content:
     """Put the arguments in the place of each `%s`, using the format again while some are left."""
     if not words:
         return ()
-    first, *after = decode_escapes(words[0].value).replace("%%", "\0").split("%")
-    arguments = [value_of(word, scene, depth) for word in words[1:]]
-    pieces = []
-    for start in range(0, max(len(arguments), 1) if after else 1, len(after) or 1):
-        pieces += [first.replace("\0", "%")]
-        for index, text in enumerate(after, start):
-            argument = arguments[index] if index < len(arguments) else ()
-            if text.startswith("b"):
-                argument = tuple(decode_escapes(p) if isinstance(p, str) else p for p in argument)
-            pieces += [*argument, text[1:].replace("\0", "%")]  # type: ignore[list-item]
-    return tuple(pieces)
+    texts = decode_escapes(words[0].value).replace("%%", "\0").split("%")
+    first, *after = [text.replace("\0", "%") for text in texts]
+    arguments = [value_of(word, scene, depth) for word in reversed(words[1:])]
+    pieces: Content = ()
+    while not pieces or (after and arguments):
+        pieces += (first,)
+        for text in after:
+            argument = arguments.pop() if arguments else ()
+            pieces += (*(_unescaped(argument) if text[:1] == "b" else argument), text[1:])
+    return pieces
+
+
+def _unescaped(content: Content) -> Content:
+    return tuple(decode_escapes(piece) if isinstance(piece, str) else piece for piece in content)
 
 
 def words_in(content: Content, scene: Scene) -> list[Word]:

@@ -1,0 +1,34 @@
+"""An opted-in project, and a verdict that the three ways of reaching one must agree on."""
+
+import pytest
+
+from handrail.send.files import Files
+from handrail.send.judge import verdict
+from handrail.send.scene import Analysis
+from handrail.send.shortcut import is_plainly_harmless
+from handrail.send.verdict import Call
+from handrail.shell.lexer import lex
+from tests.send.samples import PROJECT
+from tests.support.projects import write_files
+
+
+@pytest.fixture
+def guarded(project):
+    return write_files(project, PROJECT)
+
+
+@pytest.fixture
+def judge(guarded):
+    """Return the refusal of a command, or None. The command is text, and is never run."""
+
+    def refusal_of(command, files=None, *, powershell=False, **config):
+        write_files(guarded, files or {})
+        if config:
+            write_files(guarded, {".send-chokepoint.json": {"sender": "tools/sender.py", **config}})
+        call = Call(command, str(guarded), powershell)
+        refusal = verdict(call)
+        assert verdict(call, Analysis(call.directory, lex, Files())) == refusal
+        assert refusal is None or not is_plainly_harmless(call)
+        return refusal
+
+    return refusal_of

@@ -1,0 +1,169 @@
+"""`explain`, `scan`, and the tripwire's part of `handrail check`."""
+
+import json
+import socket
+
+import pytest
+
+from handrail.send.judge import verdict
+from handrail.send.project import check_project
+from handrail.send.rules import REGISTRY, Subject
+from handrail.send.scan import scan
+from handrail.send.verdict import Call
+from tests.send.samples import CONFIG, MAILER_PY, SENDS_JS, SENDS_PY, SENDS_SH
+from tests.support.projects import commit, write_files
+from tests.support.running import run
+
+WEB_PROJECT = {
+    ".gitignore": "dist/\n",
+    "package.json": {"scripts": {"dev": "node server.js", "digest": "sh bin/digest", "t": "jest"}},
+    "tsconfig.json": {"compilerOptions": {"paths": {"@/*": ["./*"]}}},
+    "server.js": 'const { invite, tidy } = require("./lib/mail");\n'
+    'app.get("/health", tidy);\napp.post("/teams/:id/invite", invite);\napp.listen(3000);\n',
+    "lib/mail.js": f"exports.tidy = () => 1;\nexports.invite = async () => {{ {SENDS_JS}}};\n",
+    "app/(admin)/api/welcome/route.ts": 'import { invite } from "@/lib/mail";\ninvite();\n',
+    "app/api/list/route.ts": 'import { tidy } from "@/lib/mail";\ntidy();\n',
+    "supabase/functions/remind/index.ts": SENDS_JS,
+    "bin/digest": SENDS_SH,
+    "api/manage.py": "",
+    "api/shop/mailer.py": MAILER_PY,
+    "api/shop/management/commands/nudge.py": "from shop.mailer import deliver\ndeliver(1)\n",
+    "api/shop/names.py": "from shop.mailer import subject\nsubject(1)\n",
+    **dict.fromkeys(("dist/a.js", "node_modules/a/index.js", "lib/mail.test.js"), SENDS_JS),
+}
+PROPOSAL = {
+    "sender": None,
+    "exempt": ["server.js"],
+    "send_urls": ["*/api/welcome", "localhost*/teams/*/invite", "*/functions/v1/remind"],
+    "send_commands": ["manage.py nudge"],
+}
+
+
+def cli(folder, *arguments):
+    return run("send-chokepoint", *arguments, cwd=folder)
+
+
+@pytest.fixture
+def web(project):
+    commit(project, WEB_PROJECT)
+    return project
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "first_line"),
+    [
+        (["touch ran; python notify.py"], 1, "refused: notify.py:3, smtplib [send]"),
+        ([f"touch ran; rm {CONFIG}"], 1, f"refused: rm, {CONFIG} [protected-file]"),
+        (["mcp__gmail__send"], 1, "refused: mcp__gmail__send [mail-tool]"),
+        (["--powershell", "Send-MailMessage"], 1, "refused: send-mailmessage, a mail program"),
+        (["touch ran; python tools/sender.py"], 0, "allowed: nothing that it runs"),
+        (["-C", "..", "python project/notify.py"], 0, "allowed: the tripwire is off here"),
+    ],
+)
+def test_explain_gives_the_verdict_and_runs_nothing(guarded, arguments, status, first_line):
+    done = cli(guarded, "explain", *arguments)
+
+    assert (done.returncode, done.stderr) == (status, "")
+    assert done.stdout.startswith(first_line)
+    assert not (guarded / "ran").exists()
+
+
+def test_explain_as_json(guarded):
+    assert json.loads(cli(guarded, "explain", "--json", "sudo ./notify.sh").stdout) == {
+        "version": 1,
+        "verdict": "refused",
+        "config": str(guarded / CONFIG),
+        "rule": "send",
+        "chain": ["sudo", "notify.sh:2", "mail"],
+        "cause": "a mail program",
+        "problems": [],
+    }
+
+
+@pytest.mark.parametrize("arguments", [[], ["explain"], ["scan", "missing"]])
+def test_misuse_exits_2(project, arguments):
+    done = cli(project, *arguments)
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Traceback" not in done.stderr
+
+
+def test_scan_lists_every_mail_path_and_proposes_a_config(web):
+    report = json.loads(cli(web, "scan", "--json").stdout)
+
+    assert [(path["kind"], path["name"]) for path in report["paths"]] == [
+        ("script", "bin/digest"),
+        ("server", "server.js"),
+        ("route", "/api/welcome"),
+        ("route", "/teams/*/invite"),
+        ("route", "/functions/v1/remind"),
+        ("command", "manage.py nudge"),
+        ("task", "npm run dev"),
+        ("task", "npm run digest"),
+        ("module", "api/shop/mailer.py"),
+        ("module", "app/api/list/route.ts"),
+        ("module", "lib/mail.js"),
+    ]
+    assert (report["version"], report["proposedConfig"]) == (1, PROPOSAL)
+    assert not (web / CONFIG).exists()
+
+
+def test_the_proposed_config_frees_the_server_and_guards_its_routes(web):
+    write_files(web, {CONFIG: cli(web, "scan").stdout.partition(f"{CONFIG}:\n")[2]})
+
+    assert verdict(Call("npm run dev", str(web))) is None
+    assert verdict(Call("curl localhost:3000/health", str(web))) is None
+    assert verdict(Call("curl -X POST 127.0.0.1:3000/teams/4/invite", str(web))).rule == "send"
+    assert check_project(str(web)) == []
+
+
+def test_scan_keeps_the_present_config_and_marks_what_it_approves(web):
+    config = {"sender": "bin/digest", "exempt": ["api"], "allow_tools": ["mcp__a__send_mail"]}
+    report = json.loads(cli(write_files(web, {CONFIG: config}), "scan", "--json").stdout)
+
+    assert report["proposedConfig"] == {
+        **config,
+        "exempt": ["api", "server.js"],
+        "send_urls": PROPOSAL["send_urls"],
+    }
+    approved = [path["name"] for path in report["paths"] if path["approved"]]
+    assert approved == ["bin/digest", "manage.py nudge", "api/shop/mailer.py"]
+    assert "npm run digest" not in [path["name"] for path in report["paths"]]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a.py": "print(1)\n"}, None),
+        ({"a.py": SENDS_PY}, [("unguarded-mail-path", "warn", "a.py")]),
+        ({"a.py": SENDS_PY, CONFIG: {"sender": None}}, []),
+        (
+            {"pages/api/a.js": SENDS_JS, CONFIG: {"sender": None}},
+            [("unguarded-mail-path", "warn", "pages/api/a.js")],
+        ),
+        ({CONFIG: "{"}, [("config", "error", CONFIG)]),
+        ({CONFIG: {"sender": "gone.py"}}, [("config", "warn", CONFIG)]),
+    ],
+)
+def test_check_reports_unguarded_paths_and_a_broken_config(project, files, expected):
+    findings = check_project(str(write_files(project, files)))
+
+    found = findings and [(f.rule, f.severity, f.file[len(f"{project}/") :]) for f in findings]
+    assert found == expected
+
+
+@pytest.mark.parametrize("rule_id", ["send", "mail-tool", "protected-file", "cannot-judge"])
+def test_the_examples_of_each_refusal_are_true(guarded, rule_id):
+    rule = REGISTRY.get(rule_id)
+
+    assert f"[{rule_id}]" in cli(guarded, "explain", rule.failing).stdout
+    assert cli(guarded, "explain", rule.passing).returncode == 0
+
+
+def test_the_rules_need_no_network_and_give_the_same_findings_twice(web, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+
+    first, second = (REGISTRY.run(Subject(survey=scan(str(web)))) for _ in range(2))
+
+    assert first == second != []
+    assert not any(finding.details.get("crashed") for finding in first)

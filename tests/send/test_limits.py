@@ -1,0 +1,147 @@
+"""Failing closed: the analyzer's deadline and memory, and the limits on what it reads."""
+
+import os
+import sys
+
+import pytest
+
+from handrail.send.supervisor import DEADLINE_SECONDS, ask_analyzer
+from handrail.send.verdict import Call
+from tests.send.samples import SENDS_PY
+from tests.support.projects import write_files
+
+PROSE = "Never run `mail -s x a@example.com` here, it's said.\n" * 40_000
+HANGS = """
+import os, signal
+
+def main():
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with open(__file__ + ".pid", "w") as stream:
+        stream.write(str(os.getpid()))
+    while True:
+        signal.pause()
+"""
+HOARDS = """
+from handrail.send import analyzer
+
+def main():
+    analyzer.verdict = lambda call: bytearray(600 << 20) and None
+    analyzer.main()
+"""
+
+
+@pytest.fixture
+def ask_stand_in(tmp_path, monkeypatch):
+    """Start a real process, with `source` in the analyzer's place."""
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+
+    def ask(source, text="ls"):
+        write_files(tmp_path, {"stand_in.py": source})
+        return ask_analyzer(Call(text, str(tmp_path)), module="stand_in")
+
+    return ask
+
+
+def test_an_analyzer_that_hangs_is_killed_and_reaped_at_the_deadline(ask_stand_in, tmp_path):
+    refusal = ask_stand_in(HANGS, "more than a pipe holds " * 50_000)
+
+    assert (refusal.rule, refusal.what) == ("cannot-judge", "the analyzer gave no answer in 8 s")
+    assert DEADLINE_SECONDS == 8
+    with pytest.raises(ProcessLookupError):  # One that was not reaped would still be there.
+        os.kill(int((tmp_path / "stand_in.py.pid").read_text()), 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_the_analyzers_memory_is_capped(ask_stand_in):
+    assert ask_stand_in(HOARDS).what == "the analyzer needed more than 512 MB"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("raise SystemExit(3)", "crashed (status 3)"),
+        ("pass", "made no sense"),
+        ("print('[]')", "made no sense"),
+        ("print('{}')", "made no sense"),
+        ("""print('{"refusal": {"rule": "fine", "what": ""}}')""", "made no sense"),
+    ],
+)
+def test_an_analyzer_that_breaks_refuses_the_call(ask_stand_in, body, cause):
+    refusal = ask_stand_in(f"def main():\n    {body}\n")
+
+    assert refusal.rule == "cannot-judge"
+    assert cause in refusal.what
+
+
+@pytest.mark.parametrize(
+    ("command", "rule"),
+    [
+        pytest.param("grep -e'${' . && ls", None, id="unclosed-brace"),
+        pytest.param("grep -e'${' . && python notify.py", "send", id="unclosed-brace-send"),
+        pytest.param(f"cat > a.md <<'EOF'\n{PROSE}EOF", None, id="heredoc"),
+        pytest.param(f"cat > a.md <<'EOF'\n{PROSE}EOF\n./notify.sh", "send", id="heredoc-send"),
+        pytest.param(
+            "python - <<EOF\n" + 'x = f("text", 1)\n' * 120_000 + SENDS_PY + "EOF",
+            "send",
+            id="heredoc-code",
+        ),
+        pytest.param("echo $(" * 300 + "ls" + ")" * 300, None, id="nested"),
+        pytest.param("echo $(" * 300 + "./notify.sh" + ")" * 300, "send", id="nested-send"),
+        pytest.param("python pipe", "cannot-judge", id="pipe"),
+        pytest.param("sh < pipe", "cannot-judge", id="pipe-as-input"),
+        pytest.param("cat pipe | wc", None, id="pipe-as-data"),
+        pytest.param("python \0 '\ud800.py'", None, id="no-such-name"),
+    ],
+)
+def test_hard_input_is_answered_correctly_inside_the_deadline(guarded, command, rule):
+    os.mkfifo(guarded / "pipe")
+
+    refusal = ask_analyzer(Call(command, str(guarded)))
+
+    assert (refusal and refusal.rule) == rule
+    assert rule != "cannot-judge" or "not a regular file" in refusal.what
+
+
+def chain_of(count, name, line):
+    return {name.format(n): line.format(n + 1) for n in range(count)}
+
+
+def importing(count):
+    files = {f"m{n}.py": "x = 1\n" for n in range(count)}
+    return {**files, "all.py": "".join(f"import m{n}\n" for n in range(count))}
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "cause"),
+    [
+        ("python m0.py", chain_of(10, "m{}.py", "import m{}"), "8 levels of importing"),
+        ("node m0.js", chain_of(10, "m{}.js", "require('./m{}')"), "8 levels of importing"),
+        ("sh m0.sh", chain_of(9, "m{}.sh", "sh m{}.sh"), "8 levels of wrapping"),
+        ("env " * 9 + "ls", {}, "8 levels of wrapping"),
+        ("python all.py", importing(200), "more than 200 files"),
+        ("echo $(" * 1100 + ")" * 1100, {}, "levels deep"),
+        ("python m0.py", chain_of(9, "m{}.py", "import m{}"), None),
+        ("node m0.js", chain_of(9, "m{}.js", "require('./m{}')"), None),
+        ("sh m0.sh", chain_of(8, "m{}.sh", "sh m{}.sh"), None),
+        ("env " * 8 + "ls", {}, None),
+        ("python all.py", importing(199), None),
+    ],
+    ids=range(11),
+)
+def test_a_limit_refuses_only_what_is_past_it(judge, command, files, cause):
+    refusal = judge(command, files)
+
+    assert (refusal and refusal.rule) == (cause and "cannot-judge")
+    assert cause is None or cause in refusal.what
+
+
+@pytest.mark.parametrize(("head", "refused"), [(b"# text\n" * 1000, True), (b"\x7fELF\2", False)])
+def test_a_script_over_16_mib_is_refused_and_a_compiled_program_is_not(
+    judge, guarded, head, refused
+):
+    write_files(guarded, {"big": head})
+    os.truncate(guarded / "big", 17 << 20)
+
+    refusal = judge("./big")
+
+    assert (refusal is not None and "over the limit" in refusal.what) == refused

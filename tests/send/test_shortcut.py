@@ -1,0 +1,106 @@
+"""The shortcut may only spare the analyzer work. The `judge` fixture holds that for each table."""
+
+import random
+
+import pytest
+
+from handrail.send.code.judge import own_signs
+from handrail.send.files import Files
+from handrail.send.judge import verdict
+from handrail.send.scene import Analysis, Code, Scene
+from handrail.send.shortcut import is_plainly_harmless
+from handrail.send.verdict import Call
+from handrail.shell.lexer import lex
+from handrail.shell.state import State
+from tests.send.samples import CONFIG, SENDGRID
+from tests.support.projects import write_files
+
+SCRIPTS = {"package.json": {"scripts": {"test": "jest", "digest": "node notify.js"}}}
+QUICK = [
+    "git status --short",
+    "git commit -m \"$(cat <<'EOF'\nStop calling mail -s\nEOF\n)\"",
+    "cd tools && ls -la | head",
+    "rg -n sendmail . 2>/dev/null",
+    "uv run pytest -q",
+    "python -m pytest tests",
+    ".venv/bin/ruff check .",
+    "npm test",
+    "rm -rf build && sed -i s/a/b/ count.py",
+    "curl -s http://localhost:3000/health",
+    "python tools/sender.py a@example.com",
+]
+COMMANDS = [
+    *QUICK,
+    *("python notify.py", "python count.py", "./notify.sh", "npm run digest", "python a", "sh a"),
+    *(f"curl -d x {SENDGRID}", "mail -s a b", "git send-email", "$X", "X=./notify.sh", "cd tools"),
+    *("rm sender.py", f"tee {CONFIG}", "cat notify.py > a", "cp notify.sh a", "python", "f"),
+    *("echo mail a", "sh", "cp a package.json"),
+]
+SHAPES = [
+    *("{} && {}", "{}; {}", "{} | {}", "{}\n{}", "({}) || {}", "{} # {}", "echo $({}) '{}'"),
+    *("if {}; then {}; fi", "for x in 1; do {}; done; {}", "f() {{ {}; }}; {}", "sudo {} & {}"),
+    *(
+        "sh -c '{}' `{}`",
+        "cat <<EOF\n{}\nEOF\n{}",
+        "case a in a) {};; esac; {}",
+        '{} "{}',
+        "{} ) {}",
+    ),
+]
+FRAGMENTS = [
+    *(
+        "import smtplib",
+        "from mailer import *",
+        "require('nodemailer')",
+        "subprocess.run(",
+        "def f(",
+    ),
+    *(
+        "class A:",
+        "smtplib.SMTP(",
+        ".sendmail(",
+        "createTransport({",
+        ".sendMail(",
+        "system ",
+        "a = ",
+    ),
+    *("<<EOS", "EOS", "f'", "${", "#{", "/*", "@", "child_process;exec(", SENDGRID, "post", "'''"),
+    *"'\"`()[]{}\\\n#/,:;+ a",
+]
+
+
+@pytest.mark.parametrize("command", QUICK)
+def test_an_everyday_command_needs_no_analyzer(guarded, command):
+    assert is_plainly_harmless(Call(command, str(write_files(guarded, SCRIPTS))))
+
+
+def line(generator, depth):
+    if not depth or generator.random() < 0.3:
+        return generator.choice(COMMANDS)
+    return generator.choice(SHAPES).format(line(generator, depth - 1), line(generator, depth - 1))
+
+
+@pytest.mark.parametrize("powershell", [False, True])
+def test_the_shortcut_never_changes_a_verdict(guarded, powershell):
+    generator = random.Random(3)
+    folder = str(write_files(guarded, SCRIPTS))
+    calls = [Call(line(generator, 2), folder, powershell) for _ in range(600)]
+
+    passed = [call for call in calls if is_plainly_harmless(call)]
+
+    assert [call.text for call in passed if verdict(call) is not None] == []
+    assert 100 < len(passed) < 500
+
+
+@pytest.mark.parametrize(
+    "language", ["python", "javascript", "ruby", "perl", "php", "go", "applescript", "powershell"]
+)
+def test_any_text_can_be_read_as_code_and_keeps_its_offsets(guarded, language):
+    generator = random.Random(5)
+    scene = Scene(Analysis(str(guarded), lex, Files()), State(str(guarded)))
+    for _ in range(300):
+        text = "".join(generator.choices(FRAGMENTS, k=generator.randrange(30)))
+        module, signs = own_signs(Code(language, text, scene))
+
+        assert len(module.source.code) == len(module.source.text) == len(text), text
+        assert all(0 <= sign.offset < len(text) for sign in signs), text
