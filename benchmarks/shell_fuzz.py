@@ -47,7 +47,7 @@ def read_every_way(folder, data):
             task_request(unwrap(command).command)
     no_files = {}.get
     for file in (
-        makefile.Makefile("Makefile", text, folder, no_files, {}),
+        makefile.Makefile("Makefile", text, folder, no_files, TaskRequest("make")),
         justfile.Justfile("justfile", text, folder, no_files),
     ):
         file.steps(TaskRequest("", tuple(file.names)))

@@ -1,6 +1,6 @@
 import pytest
 
-from handrail.shell.powershell import outside_strings, split
+from handrail.shell.powershell import split
 from handrail.shell.state import State, track
 
 
@@ -87,11 +87,6 @@ def test_a_string_can_be_piped_or_redirected():
     first, second, third = split("'text' | a; 'more' >> out.txt 2>&1").commands
     assert second.piped_from == [first] and first.argv == ["Write-Output", "text"]
     assert [each.target.value for each in third.redirects if each.writes] == ["out.txt"]
-
-
-def test_strings_and_comments_are_blanked_but_code_inside_them_is_not():
-    text = "$a.Send('b') # c\n\"d $(e) f\""
-    assert outside_strings(text) == "$a.Send(' ')    \n\"  $(e)  \""
 
 
 @pytest.mark.parametrize(

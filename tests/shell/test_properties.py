@@ -17,6 +17,7 @@ SHELL = [*MARKS, "$(", "${", "((", "<<", "<<-", "[[ ", " ]]", "case ", " in ", "
 SHELL += ["for ", "do ", "done", "function ", "cd ", "sh -c ", "env ", "ssh ", "shift", "x=", "$x"]
 POWERSHELL = [*MARKS, "@{", "@'\n", "\n'@", '@"\n', '\n"@', "<#", "#>", "$a", "@a", "$a = ", "cd "]
 MAKE = [*MARKS, "a:", "\n\t", "$(", ":=", "define a\n", "endef", "include ", "$(call a,", "%:"]
+MAKE += ["\nifeq (", "\nifdef ", "\nelse ", "\nendif", "\nexport "]
 JUST = [*MARKS, "a:", "a ", "\n  ", "{{", "}}", ":=", "mod ", "import ", "alias ", "'''", "env("]
 
 
@@ -59,14 +60,11 @@ def test_noise_never_hides_the_line_before_it(project):
         assert names(tree.parse(text) or lex(text)) == names(lex(text)), text
 
 
-def test_powershell_noise_keeps_its_first_line_and_its_offsets():
+def test_powershell_noise_never_hides_the_line_before_it():
     source = random.Random(5)
     for _ in range(1500):
-        text = "first\n" + noise(source, POWERSHELL).replace("\r", "")
+        text = "first\n" + noise(source, POWERSHELL)
         assert powershell.split(text).commands[0].argv == ["first"], text
-        blanked = powershell.outside_strings(text)
-        assert len(blanked) == len(text), text
-        assert all(kept in (" ", written) for kept, written in zip(blanked, text)), text
 
 
 @pytest.mark.parametrize(("tool", "pieces"), [("make", MAKE), ("just", JUST)])

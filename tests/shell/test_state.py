@@ -38,6 +38,8 @@ def arguments(text, state=None):
         ("pushd a; popd; popd; x", "/app"),
         ("go() { cd a; }; x", "/app"),
         ("echo cd a; x", "/app"),
+        ("cd missing 2>/dev/null || true; x", "/app"),
+        ("cd / 2>/dev/null || cd missing; cd app; x", "/app"),
     ],
 )
 def test_follows_the_directory(text, directory):
@@ -77,6 +79,7 @@ def test_knows_the_home_folder_and_the_repositorys_root(home, project):
         ("for n in 1 2; do x; done; x $n", [[], ["2"]]),
         ("f() { for n; do x $n; done; }; for m in 1 2; do f $m; done", [["$@"], ["1"], ["2"]]),
         ('f() { local a=$1; shift; x $a "$@"; }; f 1 2 3', [["$1", "$@"], ["1", "2", "3"]]),
+        ("read -rd '' A <<EOF\n1\n2\nEOF\nx \"$A\"", [["1\n2\n"]]),
         ("set -- 1 2; x $2", [["2"]]),
         ("x $(dirname a/b) $(basename a/b) $(realpath c)", [["a", "b", "/app/c"]]),
         ("x $(command -v python3 || command -v python)", [["python3"]]),

@@ -56,6 +56,9 @@ twice::
 twice::
 \techo 2
 """
+CONDITIONAL = (
+    "a:\nifeq ($(X),1)\n\tA\nelse ifneq ($(X), 3)\n ifdef X\n\tB\n endif\nelse\n\tC\nendif"
+)
 JUSTFILE = """\
 set dotenv-load
 import 'extra.just'
@@ -75,6 +78,9 @@ build:
 
 job name mode="fast" *rest:
     {{tool}} {{ folder }}/{{name + ".py"}} {{mode}} {{rest}}
+
+env $name:
+    echo $name $1 $OTHER
 
 [working-directory: 'web']
 script:
@@ -177,6 +183,12 @@ def test_make_would_run_the_same_lines(project, goal):
         ("make -Csub", "a: b\n\tA\nb: a\n\tB", ["B", "A"]),
         ("make -Csub", "X = $(X)\na:\n\tA $(X)", ["A ${_}"]),
         ("make -Csub", "X := $(shell id -u)\na: b$(X)\nb$(X):\n\tB $@", ["B b$(id -u)"]),
+        ("make -Csub X=1", CONDITIONAL, ["A"]),
+        ("X=2 make -Csub", CONDITIONAL, ["B"]),
+        ("make -Csub", "X ?= 3\n" + CONDITIONAL, ["C"]),
+        ("make -Csub", "X = 1\nifdef DRY\nX = 3\nendif\n" + CONDITIONAL, ["A", "B", "C"]),
+        ("make -Csub", CONDITIONAL, ["A", "B", "C"]),
+        ("make -Csub", "export X := 1\nY = 2\na:\n\tA $$X $$Y", ["X=1; A $X $Y"]),
         ("make -Csub -n", "a:\n\tA", []),
         ("make -Csub --question", "a:\n\tA", []),
         ("make -Csub missing", "a:\n\tA", []),
@@ -196,6 +208,7 @@ def test_make(project, command, makefile, expected):
         ("just b extra", ["make it", "echo extra"]),
         ("just job a slow build x", ["python jobs/daily/a.py slow build x"]),
         ("just tool=uv --set folder f job a", ["uv f/a.py fast"]),
+        ("just env 'a b'", ["set -- 'a b'; name='a b'; echo $name $1 $OTHER"]),
         ("just ops::up", ["echo up"]),
         ("just ops up", ["echo up"]),
         ("just -f ops/mod.just", ["echo up"]),

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from handrail.shell.model import DECLARATIONS, as_assignment, literal, word_of
+from handrail.shell.model import DECLARATIONS, Assignment, as_assignment, literal, word_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from handrail.shell.model import Assignment, Command, Word
+    from handrail.shell.model import Command, Word
     from handrail.shell.state import State
 
 MOVES = frozenset(("cd", "chdir", "pushd", "popd"))
@@ -42,7 +42,14 @@ def state_after(command: Command, state: State) -> State:
         declared = filter(None, map(as_assignment, command.words[1:]))
         return assign(state, [*command.assignments, *declared])
     if program in MOVES:
-        return _move(program, _operands(command), state)
+        moved = _move(program, _operands(command), state)
+        # In `cd app 2>/dev/null; ...` and `... || cd app`, the writer expects that it may fail.
+        may_fail = (command.redirects or command.before == "||") and command.after != "&&"
+        return (
+            state if may_fail and program == "cd" and not os.path.isdir(moved.directory) else moved
+        )
+    if program == "read" and (text := _whole_input(command)):
+        return assign(state, [Assignment(command.argv[-1], text)])
     if program in ("read", "unset", "getopts", "mapfile", "readarray"):
         names = set(command.argv[1:])
         variables = {n: v for n, v in state.variables.items() if n not in names}
@@ -53,6 +60,11 @@ def state_after(command: Command, state: State) -> State:
         count = command.argv[-1]
         return state.with_arguments(state.variables["@"][_SHIFTS.get(count, 1) :])
     return state
+
+
+def _whole_input(command: Command) -> Word | None:
+    """Return the heredoc of `read -d '' NAME <<EOF`."""
+    return command.stdin.body if command.stdin and command.argv[-2:-1] == [""] else None
 
 
 def _operands(command: Command) -> list[Word]:

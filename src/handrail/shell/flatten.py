@@ -65,7 +65,8 @@ class _Flattener:
             else:
                 yield from self._add_substitutions(member, scope, place.function)
                 if member.words or member.assignments or member.redirects:
-                    own.append(_command(member, place, before, after, piped_from, scope))
+                    number = len(self.commands)
+                    own.append(_command(member, place, before, after, piped_from, scope, number))
                     self.commands.append(own[-1])
                 if any(assignment.loop for assignment in member.assignments):
                     head = len(self.commands) - 1
@@ -112,6 +113,7 @@ def _command(
     after: str,
     piped_from: list[Command],
     scope: tuple[int, ...],
+    number: int,
 ) -> Command:
     # Inside a group, a pipe takes the place of the group's own input or output.
     inherited = [
@@ -131,4 +133,5 @@ def _command(
         place.function,
         place.substituted,
         simple.line,
+        number,
     )

@@ -99,6 +99,7 @@ class Command(Record):
     function: str = ""  # The function whose body holds it.
     substituted: bool = False  # Whether it is inside a substitution.
     line: int = 1
+    number: int = 0  # Its place in the script, by which a changed copy is still known.
     loop_length: int = 0  # For the head of a `for` loop, how many commands after it are its body.
 
     @property

@@ -45,3 +45,12 @@ def split_options(
                     break
                 options.append(("-" + letter, None))
     return options, operands
+
+
+def option_values(options: list[Option], names: Container[str]) -> list[Word]:
+    """Return the values given to any of the named options, in order."""
+    return [value for name, value in options if value and name in names]
+
+
+def has_option(options: list[Option], names: Container[str]) -> bool:
+    return any(name in names for name, _ in options)

@@ -39,18 +39,6 @@ def split(text: str) -> Script:
     return Script(commands, scanner.problem)
 
 
-def outside_strings(text: str) -> str:
-    """Return the code with comments and the text of strings blanked, line for line."""
-    scanner = PowerShellScanner(text)
-    nesting.run(scanner.read_statements(""))
-    pieces, position = [], 0
-    for start, end in scanner.prose:
-        blanked = (" " * len(line) for line in scanner.text[start:end].split("\n"))
-        pieces += [scanner.text[position:start], "\n".join(blanked)]
-        position = end
-    return "".join(pieces) + scanner.text[position:]
-
-
 def _rewrite(tokens: list[Token], tables: dict[str, list[Word]]) -> Nested[None]:
     """Rewrite the statements in place. `tables` maps each `@name` to its parameters."""
     for simple in _statements(tokens):

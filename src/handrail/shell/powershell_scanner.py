@@ -48,17 +48,15 @@ class PowerShellScanner(PowerShellWordReader):
 
     def _skip_blanks(self) -> str:
         while True:
-            start = self.position
             if self.peek() == "#":
                 self.take_until(LINE_END)
             elif self.peek(2) == "<#":
-                end = self.text.find("#>", start)
+                end = self.text.find("#>", self.position)
                 self.position = len(self.text) if end < 0 else end + 2
             elif self.take(" ") or self.take("\t") or self.take("`\n"):
                 continue
             else:
                 return self.peek()
-            self.prose.append((start, self.position))
 
     def _read_statement(self, is_table: bool) -> Nested[Simple]:
         simple = Simple(self.line())

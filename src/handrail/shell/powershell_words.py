@@ -33,7 +33,6 @@ class PowerShellWordReader(Cursor):
         for curly, straight in _STRAIGHT_QUOTES:  # PowerShell makes no difference between them.
             text = text.replace(curly, straight)
         super().__init__(tidy(text))
-        self.prose: list[tuple[int, int]] = []  # Where the comments and the text of strings are.
         self.expression: list[Word] = []  # The last statement, if it was only an expression.
 
     def read_statements(self, closer: str, is_table: bool = False) -> Nested[list[Token]]:
@@ -121,27 +120,22 @@ class PowerShellWordReader(Cursor):
             self.complain(f"a closing {closer.strip()} is missing")
             end = len(self.text)
         self.position = min(end + len(closer), len(self.text))
-        self.prose.append((start, end))
         text = self.text[start:end]
         return Part(LITERAL, text.replace("''", "'") if closer == "'" else text[1:], True)
 
     def _read_expandable(self, closer: str) -> Nested[list[Part]]:
         parts = [Part(LITERAL, "", True)]
-        start = self.position
         if closer != '"' and self.peek(3) != closer:
             self.position += 1
         while True:
             parts.append(Part(LITERAL, self.take_until(_QUOTED_STOPS), True))
-            pair, end = self.peek(2), self.position
+            pair = self.peek(2)
             if pair == "$(" and self.may_descend():
-                self.prose.append((start, end))
                 parts += yield from self._read_brackets()
-                start = self.position
             elif pair[:1] == "`" or pair == closer * 2:
                 self.position += len(pair)
                 parts.append(Part(LITERAL, _ESCAPES.get(pair[1:], pair[1:]), True))
             elif not pair or self.take(closer):
-                self.prose.append((start, end))
                 self.complain("" if pair else f"a closing {closer.strip()} is missing")
                 return [part for part in parts if part.text] or parts[:1]
             elif variable := self._read_variable():

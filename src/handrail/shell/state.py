@@ -49,7 +49,7 @@ class State(Record):
         )
 
     def lookup(self, name: str) -> tuple[Word | str, ...] | None:
-        if name == "PWD":
+        if name in ("PWD", "pwd") and name not in self.variables:
             return None if self.lost else (self.directory,)
         if name == "HOME" and name not in self.variables:
             return (os.path.expanduser("~"),)
@@ -88,14 +88,14 @@ class _Tracker:
             while len(stack) > 1 and not _encloses(stack[-1][0], place):
                 stack.pop()
             state = self._enter(stack, place)
-            expanded = self._expanded[id(command)] = self._expand(command, state)
-            if (key := (id(command), state.directory, *_texts(expanded))) not in seen:
+            expanded = self._expanded[command.number] = self._expand(command, state)
+            if (key := (command.number, state.directory, *_texts(expanded))) not in seen:
                 seen.add(key)
                 yield expanded, state
             if command.loop_length:
                 self._unroll(expanded, pending)
             if command.substituted:
-                self._outputs[id(command)] = known_output(expanded, state)
+                self._outputs[command.number] = known_output(expanded, state)
             after = [state_after(expanded, state)]
             yield from self._call(expanded, after, depth)
             stack[-1] = (place, after[0])
@@ -159,12 +159,12 @@ class _Tracker:
         )
 
     def _as_expanded(self, commands: list[Command]) -> list[Command]:
-        return [self._expanded.get(id(command), command) for command in commands]
+        return [self._expanded.get(command.number, command) for command in commands]
 
     def _substitute(self, part: Part) -> Part:
         printing = [each for each in part.commands if each.program not in MOVES]
         if printing and all(each.before == "||" for each in printing[1:]):
-            output = self._outputs.get(id(printing[0]))
+            output = self._outputs.get(printing[0].number)
             if output is not None:
                 return Part(LITERAL, output, True)
         return part.replace(commands=self._as_expanded(part.commands))

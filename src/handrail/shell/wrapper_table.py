@@ -48,7 +48,9 @@ _CONTAINER_RUN = (
     "--label -m --memory --cpus --gpus -h --hostname --add-host --cap-add --cap-drop --device "
     "--dns --expose --group-add --ipc --link --log-driver --log-opt --pid --pull --restart "
     "--runtime --security-opt --shm-size --tmpfs --ulimit --userns --volumes-from -a --attach "
-    "--cidfile --health-cmd --health-interval --network-alias --stop-signal --sysctl --ip"
+    "--cidfile --health-cmd --health-interval --network-alias --stop-signal --sysctl --ip "
+    "--stop-timeout --health-retries --health-timeout --health-start-period --memory-swap "
+    "--cpu-shares --cpuset-cpus --pids-limit --label-file --dns-search --mac-address --cgroupns"
 )
 _KUBECTL = "-n --namespace --context --kubeconfig --cluster --user --as -s --server --token"
 _NPX = Wrapper(
@@ -133,10 +135,12 @@ _ROWS = {
     "tmux new|tmux new-session|tmux new-window|tmux neww|tmux split-window": Wrapper(
         "-s -n -t -x -y -l", chdir="-c", setenv="-e", joins=True
     ),
+    "tmux send-keys|tmux send": Wrapper("-t", joins=True),
+    "cmd /c|cmd /C|cmd //c": Wrapper(joins=True),
     "screen": Wrapper("-S -t -c -p", inert="-r -x -X -l"),
     "entr": Wrapper(shell="-s"),
     "watchexec": Wrapper("-e --exts -w --watch -i --ignore -f --filter -d --debounce", joins=True),
-    "dotenv": Wrapper("-e -f --file -c -p -q --quote", setenv="-v", dashes=True),
+    "dotenv|dotenv-cli": Wrapper("-e -f --file -c -p -q --quote", setenv="-v", dashes=True),
     "dotenv run|dotenvx run": Wrapper("-f --env-file", setenv="-e --env", dashes=True),
     "env-cmd": Wrapper("-f --file -e --environments -r --rc-file"),
     "cross-env": Wrapper(assigns=True),

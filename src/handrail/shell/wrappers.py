@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from handrail.shell.lexer import lex
-from handrail.shell.model import Command, Word, as_assignment, joined, literal
-from handrail.shell.options import split_options
+from handrail.shell.model import COMMAND, Command, Word, as_assignment, joined, literal
+from handrail.shell.options import has_option, option_values, split_options
 from handrail.shell.wrapper_table import SHELLS, WRAPPERS, Wrapper
 from handrail.system.record import Record
 
@@ -110,11 +110,11 @@ def _valued(wrapper: Wrapper) -> list[str]:
 
 
 def _values(options: list[Option], names: str) -> list[Word]:
-    return [value for name, value in options if value and name in names.split()]
+    return option_values(options, names.split())
 
 
 def _has(options: list[Option], names: str) -> bool:
-    return any(name in names.split() for name, _ in options)
+    return has_option(options, names.split())
 
 
 def _with_options(outer: Invocation, wrapper: Wrapper, options: list[Option]) -> Invocation:
@@ -158,8 +158,7 @@ def _inner(outer: Invocation, wrapper: Wrapper, words: Sequence[Word]) -> Invoca
         return outer.replace(script=joined([scripts[-1], *rest]))
     program = [word for word in _values(options, wrapper.entrypoint) if word.value]
     if not program and not (rest and wrapper.needs_command):
-        is_fed = wrapper.reads_script and (outer.command.stdin or outer.command.piped_from)
-        return _with_words(outer, [literal("sh")]) if is_fed else None
+        return _with_words(outer, [literal("sh")]) if wrapper.reads_script else None
     if wrapper.separate:
         return outer.replace(script=joined([_as_subshell(word) for word in rest], "\n"))
     if wrapper.joins or _has(options, wrapper.shell):
@@ -191,4 +190,6 @@ def _as_subshell(word: Word) -> Word:
 
 
 def _is_setting(word: Word) -> bool:
-    return word.value == "-" or "=" in word.value[1:]
+    """Say whether a word sets variables, as `A=1` does and `$(cat .env)` is taken to."""
+    is_listing = [(part.kind, part.quoted) for part in word.parts] == [(COMMAND, False)]
+    return is_listing or word.value == "-" or "=" in word.value[1:]

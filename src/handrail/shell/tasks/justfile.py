@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 
 from handrail.shell import nesting
 from handrail.shell.cursor import tidy
 from handrail.shell.tasks.just_expressions import TOKEN, Evaluator, term, up_to_closer
-from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
+from handrail.shell.tasks.task_file import (
+    MAX_INCLUDES,
+    MAX_STEPS,
+    Step,
+    TaskFile,
+    quote,
+    with_variables,
+)
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -19,6 +27,7 @@ if TYPE_CHECKING:
     from handrail.shell.tasks.task_file import Reader
 
 FILE_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
+_POSITIONAL = re.compile(r"\$\{?[@*1-9]")
 _BLOCK_QUOTES = ("'''", '"""', "```")
 
 
@@ -97,7 +106,10 @@ class Justfile(TaskFile):
         for index, (parameter, default, is_variadic) in enumerate(_parameters(recipe.parameters)):
             given = arguments[index:] if is_variadic else arguments[index : index + 1]
             own[parameter] = " ".join(given) if given else self._evaluator.evaluate(default, own)
-        pending = self._body(name, recipe, own)
+        pending = [
+            step if step.interpreter else step.replace(text=_primed(step.text, own, arguments))
+            for step in self._body(name, recipe, own)
+        ]
         for dependency, *tokens in [] if alone else _dependencies(recipe.dependencies):
             if dependency == "&&":
                 steps += pending
@@ -165,6 +177,12 @@ class Justfile(TaskFile):
             text = self._read(path) if len(self._files) < MAX_INCLUDES else None
             self.complete &= text is not None
             self._parse(path, text or "")
+
+
+def _primed(text: str, values: dict[str, str], arguments: list[str]) -> str:
+    """Give a line the variables and arguments that it refers to, taking them to be exported."""
+    start = " ".join(["set --", *map(quote, arguments)]) + "; " if _POSITIONAL.search(text) else ""
+    return start + with_variables(text, values)
 
 
 def _items(text: str) -> list[tuple[list[str], list[tuple[int, str]]]]:

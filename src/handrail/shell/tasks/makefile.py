@@ -1,4 +1,4 @@
-"""Reading a Makefile without running make. Both sides of a conditional count."""
+"""Reading a Makefile without running make."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ import os
 from handrail.shell import nesting
 from handrail.shell.cursor import tidy
 from handrail.shell.pathnames import matching_paths
+from handrail.shell.tasks.make_conditionals import DIRECTIVES, Conditionals
 from handrail.shell.tasks.make_variables import (
     expand,
     expand_recipe,
     find_outside_references,
     stem_of,
 )
-from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile
+from handrail.shell.tasks.task_file import MAX_INCLUDES, MAX_STEPS, Step, TaskFile, with_variables
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from handrail.shell.tasks.task_file import Reader
 
 FILE_NAMES = ("GNUmakefile", "makefile", "Makefile")
-_CONDITIONALS = frozenset(("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"))
 _INCLUDES = frozenset(("include", "-include", "sinclude"))
 _MODIFIERS = frozenset(("export", "override", "private"))
 _BUILT_IN = {"MAKE": "make", "CC": "cc", "CXX": "c++", "RM": "rm -f", "SHELL": "/bin/sh"}
@@ -40,17 +40,20 @@ class _Rule(Record):
 
 class Makefile(TaskFile):
     def __init__(
-        self, path: str, text: str, directory: str, read: Reader, overrides: dict[str, str]
+        self, path: str, text: str, directory: str, read: Reader, request: TaskRequest
     ) -> None:
         super().__init__(path)
         self._directory = directory
         self._read = read
-        self._overrides = overrides
-        self._variables = {**_BUILT_IN, "CURDIR": directory, "PWD": directory, **overrides}
-        self._variables["MAKEFILE_LIST"] = path
+        self._overrides = request.variables
+        given = {**request.environment, **request.variables}
+        places = {"CURDIR": directory, "PWD": directory, "MAKEFILE_LIST": path}
+        self._variables = {**_BUILT_IN, **places, **given}
+        self._exported = set(given)
         self._target_variables: dict[str, dict[str, str]] = {}
         self._rules: dict[str, list[_Rule]] = {}
         self._files = {path}
+        self._conditionals = Conditionals()
         self._parse(path, text)
         self._patterns = [target for target in self._rules if "%" in target]
 
@@ -114,24 +117,36 @@ class Makefile(TaskFile):
         ]
         if ".ONESHELL" in self._rules and lines:
             lines = [(lines[0][0], "\n".join(line for _, line in lines if line))]
-        return [Step(name, rule.file, n, self._directory, line) for n, line in lines if line]
+        names = sorted(self._exported & variables.keys())
+        exported = {each: expand(variables[each], variables) for each in names}
+        return [
+            Step(name, rule.file, number, self._directory, with_variables(line, exported))
+            for number, line in lines
+            if line
+        ]
 
     def _expand(self, text: str) -> str:
         return expand(text, self._variables) if "$" in text else text
 
     def _parse(self, path: str, text: str) -> None:
         recipe: list[tuple[int, str]] | None = None
-        lines = _logical_lines(tidy(text))
+        lines, conditionals = _logical_lines(tidy(text)), self._conditionals
         for number, line in lines:
             prefix = self._variables.get(".RECIPEPREFIX", "")[:1] or "\t"
             if recipe is not None and line.startswith(prefix):
-                recipe.append((number, line[1:].replace("\n" + prefix, "\n")))
+                if not conditionals.skipping:
+                    recipe.append((number, line[1:].replace("\n" + prefix, "\n")))
                 continue
             words = _without_comment(line.replace("\\\n", " ")).split()
-            while words[1:] and words[0] in _MODIFIERS:
-                del words[0]
-            if not words or words[0].partition("(")[0] in _CONDITIONALS:
+            if words and words[0].partition("(")[0] in DIRECTIVES:
+                conditionals.read(" ".join(words), self._variables)
                 continue
+            if not words or conditionals.skipping:
+                self.complete &= not words or "=" in line  # Other settings may give more targets.
+                continue
+            while words[1:] and words[0] in _MODIFIERS:
+                if words.pop(0) == "export":
+                    self._exported.add(words[0].partition("=")[0].rstrip(":?+"))
             recipe = None
             if words[0] == "define" and words[1:]:
                 self._assign(self._variables, words[1].rstrip(":="), "", _definition(lines))
@@ -187,6 +202,7 @@ class Makefile(TaskFile):
         elif operator == "+":
             value = f"{variables.get(name, self._variables.get(name, ''))} {value}".strip()
         variables[name] = value
+        self._conditionals.note_assignment(name)
 
 
 def _as_setting(line: str) -> tuple[str, str, str] | None:

@@ -57,7 +57,7 @@ def task_files(
     from handrail.shell.tasks import makefile
 
     found = _first([start], [request.file] if request.file else makefile.FILE_NAMES, read)
-    return [makefile.Makefile(*found, start, read, request.variables)] if found else []
+    return [makefile.Makefile(*found, start, read, request)] if found else []
 
 
 def _first(folders: Iterable[str], names: Iterable[str], read: Reader) -> tuple[str, str] | None:

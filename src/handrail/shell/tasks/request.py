@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.shell.model import Command, Word, as_assignment
-from handrail.shell.options import split_options
+from handrail.shell.options import has_option, option_values, split_options
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 PACKAGE_MANAGERS = frozenset(("npm", "pnpm", "yarn", "bun"))
 _RUN_ALL = frozenset(("npm-run-all", "npm-run-all2", "run-s", "run-p"))
 _MONOREPO_TOOLS = frozenset(("turbo", "lerna"))
-TASK_RUNNERS = PACKAGE_MANAGERS | _RUN_ALL | _MONOREPO_TOOLS | {"make", "gmake", "just"}
 
 _DIRECTORY = frozenset(("--prefix", "-C", "--dir", "--cwd"))
 _FILTER = frozenset(("--workspace", "--filter", "-F"))
@@ -66,6 +65,7 @@ class TaskRequest(Record):
     directory: str = ""  # As written, so perhaps relative.
     file: str = ""
     variables: dict[str, str] = {}
+    environment: dict[str, str] = {}  # What `NAME=value make` sets.
     dry_run: bool = False  # It only lists, prints or checks.
     workspaces: tuple[str, ...] = ()  # Package filters; `*` is all of them and `.` is the root.
     shorthand: bool = False  # Written without `run`, so the name may be a program's.
@@ -86,12 +86,13 @@ def task_request(command: Command) -> TaskRequest | None:
     if tool == "node" and words[1:] and words[0].value == "--run":
         return TaskRequest("npm", (words[1].value,), alone=True)
     if tool in ("make", "gmake"):
-        return _make_request(words)
+        environment = {each.name: each.value.value for each in command.assignments}
+        return _make_request(words).replace(environment=environment)
     return _just_request(words) if tool == "just" else None
 
 
 def _values(options: list[Option], *names: str) -> list[str]:
-    return [value.value for name, value in options if value and name in names]
+    return [word.value for word in option_values(options, names)]
 
 
 def _package_request(tool: str, words: list[Word]) -> TaskRequest | None:
@@ -144,7 +145,7 @@ def _monorepo_request(tool: str, words: list[Word]) -> TaskRequest | None:
     return TaskRequest(
         "npm",
         tuple(names[names[0] == "run" :]),
-        dry_run=any(flag in ("--dry", "--dry-run", "--help", "-h") for flag, _ in options),
+        dry_run=has_option(options, ("--dry", "--dry-run", "--help", "-h")),
         workspaces=tuple(_values(options, *_FILTER, "--scope")) or ("*",),
     )
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from handrail.shell.model import is_name
 from handrail.system.record import Record
 from handrail.validation.text_reader import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
     from typing import Optional
 
     from handrail.shell.tasks.request import TaskRequest
@@ -54,6 +55,13 @@ class TaskFile:
 def read_from_disk(path: str) -> str | None:
     file = read_text(path)
     return None if file.problem else file.text
+
+
+def with_variables(text: str, variables: Mapping[str, str]) -> str:
+    """Start shell text by setting those of a task's exported variables that it mentions."""
+    mentioned = [name for name in variables if f"${name}" in text or f"${{{name}" in text]
+    known = [name for name in mentioned if is_name(name) and "$" not in variables[name]]
+    return "".join(f"{name}={quote(variables[name])}; " for name in known) + text
 
 
 def quote(text: str) -> str:
