@@ -71,7 +71,7 @@ def _scalar(rng):
 def _lines(rng, indent):
     for key in rng.sample(["a", "b-c", "d_e", "name", "on", "é"], rng.randint(1, 2)):
         margin = " " * (indent if rng.random() < 0.95 else rng.randint(0, 5))
-        inner, shape = indent + rng.randint(0, 3), rng.randrange(7)
+        inner, shape = indent + rng.randint(0, 3), rng.randrange(9)
         if shape == 0:
             yield f"{margin}{key}: [{', '.join(_scalar(rng) for _ in range(rng.randint(0, 2)))}]"
         elif shape == 1:
@@ -83,6 +83,10 @@ def _lines(rng, indent):
         elif shape == 3:
             yield f"{margin}{key}: {rng.choice(['|', '|-', '>', '>-', '|+'])}"
             yield from (" " * inner + _scalar(rng) for _ in range(rng.randint(0, 2)))
+        elif shape == 4:
+            yield f"{margin}{key}:"
+            pieces = ["[", *(_scalar(rng) + rng.choice([",", ",", ""]) for _ in range(2)), "]"]
+            yield from (" " * (inner + rng.randint(0, 1)) + piece for piece in pieces)
         else:
             yield f"{margin}{key}: {_scalar(rng)}"
         while rng.random() < 0.2:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from handrail.gate.checks import general
 from handrail.gate.checks.bronze.description_score import count_unscored
@@ -18,7 +19,7 @@ from handrail.gate.tiers import Claim, read_claim
 from handrail.gate.values import as_map, as_text, quote
 from handrail.validation.finding import ERROR, OFF, WARN, Finding
 from handrail.validation.resolver import Policy, resolve
-from handrail.validation.rule import HOUSE
+from handrail.validation.rule import HOUSE, Registry
 
 _SKILL_CHECKS = ("U3", "U4", "U5", "U6", "U7", "H4")
 _PROFILES = {
@@ -29,16 +30,10 @@ _PROFILES = {
 }
 
 
-def grade_plugin(plugin: Plugin, options: Options, only: Collection[str] | None = None) -> Grade:
+def grade_plugin(plugin: Plugin, options: Options, only: tuple[str, ...] | None = None) -> Grade:
     """Grade with every check, or with those in `only`."""
     is_skill = isinstance(plugin, LoneSkill)
-    wanted = _SKILL_CHECKS if is_skill else only
-    checks = CHECKS.where(
-        lambda rule: (
-            (wanted is None or rule.id in wanted)
-            and not (options.spine_only and is_host_check(rule.id))
-        )
-    )
+    checks = _select(_SKILL_CHECKS if is_skill else only, options.spine_only)
     default = LIBRARY_PROFILE if is_skill or plugin.tree.has(LIBRARY) else PLAIN_PROFILE
     profile = options.profile or plugin.config["profile"] or default
     mode = options.mode or plugin.config["mode"]
@@ -68,6 +63,12 @@ def grade_plugin(plugin: Plugin, options: Options, only: Collection[str] | None 
     )
 
 
+@cache
+def _select(only: tuple[str, ...] | None, spine_only: bool) -> Registry[Plugin]:
+    wanted = CHECKS if only is None else CHECKS.where(lambda rule: rule.id in only)
+    return wanted.where(lambda rule: not (spine_only and is_host_check(rule.id)))
+
+
 def _without_repeats(findings: list[Finding], claim: Claim) -> list[Finding]:
     """Drop each host finding whose fault the spine reports too, unless the gate would then pass."""
     reported = set()
@@ -85,9 +86,9 @@ def _without_repeats(findings: list[Finding], claim: Claim) -> list[Finding]:
 
 def _unread(plugin: Plugin, findings: list[Finding], options: Options) -> Iterator[Finding]:
     """Yield each path that could not be read, unless a check has already named it."""
+    named = {finding.file for finding in findings if finding.live} if plugin.tree.problems else ()
     for finding in general.UNREADABLE.check(plugin):
-        is_named = any(f.file == finding.file and f.live for f in findings)
-        if not is_named and not (options.spine_only and finding.details["is_link"]):
+        if finding.file not in named and not (options.spine_only and finding.details["is_link"]):
             yield finding
 
 

@@ -34,6 +34,9 @@ class Record:
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         values = self.__dict__
+        if not kwargs and len(args) == len(self._fields):
+            values.update(zip(self._fields, args))
+            return
         values.update(self._defaults)
         values.update(zip(self._fields, args))
         values.update(kwargs)
@@ -42,7 +45,9 @@ class Record:
 
     def replace(self, **changes: Any) -> Self:
         """Return a copy with some fields changed."""
-        return type(self)(**{**self._by_name(), **changes})
+        own = self.__dict__
+        values = [changes.pop(name) if name in changes else own[name] for name in self._fields]
+        return type(self)(*values, **changes)
 
     def _by_name(self) -> dict[str, Any]:
         return {name: self.__dict__[name] for name in self._fields}

@@ -16,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_LEADS = frozenset(mark[:1] for mark, _ in _MARKS)
 _SNIFF_BYTES = 4096
 
 
@@ -52,7 +53,8 @@ def read_text(path: str, limit: int = DEFAULT_LIMIT, *, follow_links: bool = Tru
 
 def decode(data: bytes) -> TextFile:
     """Decode UTF-8, UTF-16 or UTF-32, with or without a mark, or else Windows-1252."""
-    mark, encoding = next((m for m in _MARKS if data.startswith(m[0])), None) or (b"", _sniff(data))
+    marked = [each for each in _MARKS if data.startswith(each[0])] if data[:1] in _LEADS else []
+    mark, encoding = marked[0] if marked else (b"", _sniff(data))
     body, damaged = data[len(mark) :], False
     try:
         text = body.decode(encoding)

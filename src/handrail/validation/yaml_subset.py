@@ -110,7 +110,19 @@ def _value(lines: _Lines, indent: int, rest: str) -> Any:
         while lines.at_item(inner):
             items.append(_scalar(lines.take()[2:].lstrip(" ")))
         return items
+    if inner > indent and lines.all[lines.at].startswith("[", inner):
+        return _flow_list(_joined(lines, inner))
     return _map(lines, inner) if inner > indent else None
+
+
+def _joined(lines: _Lines, indent: int) -> str:
+    """Join the lines of a list in brackets that a formatter has spread out."""
+    parts = []
+    while lines.at < len(lines.all) and lines.all[lines.at].startswith(" " * indent):
+        parts.append(lines.take())
+    if not all(part and "#" not in part for part in parts):
+        raise BeyondSubsetError
+    return " ".join(parts)
 
 
 def _text_block(lines: _Lines, indent: int, header: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 
 from handrail.gate.marketplace.member import Member
 from handrail.system.record import Record
@@ -30,7 +30,7 @@ class Advisories(Record):
 
 def advise(members: Sequence[Member]) -> Advisories:
     by_words: dict[Words, list[tuple[int, str]]] = defaultdict(list)
-    by_digest = defaultdict(list)
+    by_content = defaultdict(list)
     twice_named = []
     for position, member in enumerate(members):
         for skill in member.contents.skills:
@@ -40,13 +40,13 @@ def advise(members: Sequence[Member]) -> Advisories:
             )
             if words:
                 by_words[words].append((position, label))
-            if skill.digest is not None:
-                by_digest[skill.digest].append(label)
+            if skill.fingerprint is not None:
+                by_content[skill.fingerprint].append(label)
             if skill.name in member.contents.commands:
                 twice_named.append((member.name, skill.name))
     found = list(islice(_similar_skills(by_words), MOST_PAIRS + 1))
     pairs = [Pair(a[1], b[1], -negated) for negated, a, b in sorted(found[:MOST_PAIRS])]
-    copies = [labels for labels in by_digest.values() if len(labels) > 1]
+    copies = [labels for labels in by_content.values() if len(labels) > 1]
     return Advisories(pairs, len(found) > MOST_PAIRS, twice_named, copies)
 
 
@@ -66,10 +66,10 @@ def _similar_sets(sets: list[Words]) -> Iterator[tuple[Words, Words, float]]:
     Two such sets share one of the rarer half of each one's words, so only those are compared.
     """
     yield from ((words, words, 1.0) for words in sets)
-    frequency = Counter(word for words in sets for word in words)
+    frequency = Counter(chain.from_iterable(sets))
     holders: dict[str, list[int]] = defaultdict(list)
     for position, words in enumerate(sets):
-        rare = sorted(words, key=lambda word: (frequency[word], word))[: len(words) // 2 + 1]
+        rare = sorted(sorted(words), key=frequency.__getitem__)[: len(words) // 2 + 1]
         for other in (sets[n] for n in sorted({n for word in rare for n in holders[word]})):
             shared = len(words & other)
             union = len(words) + len(other) - shared

@@ -105,14 +105,18 @@ class _MemberGrader:
     def _grade_tree(self, entry: Entry, tree: Tree) -> tuple[Grade, Contents]:
         plugin = Plugin(tree, self._listings[_key(entry)])
         is_root = tree.root == self._root  # Its catalogue is checked with the collection.
-        only = [rule.id for rule in CHECKS if rule.id != _CATALOGUE_CHECK] if is_root else None
+        only = tuple(rule.id for rule in CHECKS if rule.id != _CATALOGUE_CHECK) if is_root else None
         return grade_plugin(plugin, self._options, only), read_contents(plugin)
 
     def _head(self, directory: str) -> str | None:
-        checkout = checkout_around(directory)
-        if checkout is not None and checkout.root not in self._heads:
-            self._heads[checkout.root] = checkout.head()
-        return self._heads[checkout.root] if checkout else None
+        """Return the commit of the checkout around a folder. Most members share one."""
+        key = (
+            directory if os.path.lexists(f"{directory}/.git") else f"{os.path.dirname(directory)}/*"
+        )
+        if key not in self._heads:
+            checkout = checkout_around(directory)
+            self._heads[key] = checkout.head() if checkout else None
+        return self._heads[key]
 
 
 def _key(entry: Entry) -> object:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -31,7 +30,7 @@ class Location(Record):
 class SkillFacts(Record):
     name: str
     description: str
-    digest: bytes | None  # None when the file is empty.
+    fingerprint: int | None  # Equal for equal files within one run; None for an empty file.
 
 
 class Contents(Record):
@@ -82,12 +81,12 @@ def read_contents(plugin: Plugin) -> Contents:
         plugin.declares("version"),
         next((version for version in versions if version is not None), None),
         plugin.manifests.get(CLAUDE, {}),
-        tuple(SkillFacts(skill.name, skill.description, _digest(skill)) for skill in plugin.skills),
+        tuple(map(_skill_facts, plugin.skills)),
         tuple(command.name for command in plugin.commands),
         tuple(agent_restricted_fields.check(plugin)),
     )
 
 
-def _digest(skill: Page) -> bytes | None:
+def _skill_facts(skill: Page) -> SkillFacts:
     text = skill.source.text
-    return hashlib.sha256(text.encode(errors="replace")).digest() if text.strip() else None
+    return SkillFacts(skill.name, skill.description, hash(text) if text.strip() else None)

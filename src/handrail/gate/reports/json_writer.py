@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from types import GeneratorType
 
 _LAZY = (GeneratorType, map)
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 def json_pieces(value: object, indent: str = "") -> Iterator[str]:
@@ -17,7 +18,7 @@ def json_pieces(value: object, indent: str = "") -> Iterator[str]:
     inner = f"{indent}  "
     if isinstance(value, dict) and value:
         for position, (key, item) in enumerate(value.items()):
-            yield f"{',' if position else '{'}\n{inner}{json.dumps(key)}: "
+            yield f"{',' if position else '{'}\n{inner}{_encode(key)}: "
             yield from json_pieces(item, inner)
         yield f"\n{indent}}}"
     elif isinstance(value, (list, *_LAZY)):
@@ -26,8 +27,8 @@ def json_pieces(value: object, indent: str = "") -> Iterator[str]:
             if isinstance(item, dict) and "findings" in item:
                 yield f"{opening}\n{inner}{''.join(json_pieces(item, inner))}"
             else:
-                yield f"{opening}\n{inner}{json.dumps(item)}"
+                yield f"{opening}\n{inner}{_encode(item)}"
             opening = ","
         yield "[]" if opening == "[" else f"\n{indent}]"
     else:
-        yield json.dumps(value)
+        yield _encode(value)

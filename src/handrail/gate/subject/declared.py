@@ -26,8 +26,8 @@ def declared_paths(
     host: str, manifest: str | None, data: Mapping[str, Any]
 ) -> Iterator[DeclaredPath]:
     values = {**as_map(data.get("experimental")), **data}
-    for key in COMPONENT_KEYS[host]:
-        value = values.get(key)
+    for key in filter(values.__contains__, COMPONENT_KEYS[host]):
+        value = values[key]
         if key == "commands" and isinstance(value, dict):
             value = [as_map(command).get("source") for command in value.values()]
         for item in one_or_many(value):

@@ -20,6 +20,7 @@ _CACHED_CHARACTERS = 16 << 20
 _LONGEST_SEARCHED_FOR_LINES = 256 << 10
 _HEAD_BYTES = 1024
 _MISSING = TextFile(problem="it does not exist", missing=True)
+_MISSING_JSON = parse_json(_MISSING)
 
 
 class Pending:
@@ -96,6 +97,8 @@ class Tree:
     def text(self, path: str) -> TextFile:
         file = self._texts.get(path)
         if file is None:
+            if not self.has(path):
+                return _MISSING
             file = self._read_text(path)
             if len(file.text) <= self._room:
                 self._texts[path] = file
@@ -104,7 +107,7 @@ class Tree:
 
     def json(self, path: str) -> JsonFile:
         if path not in self._jsons:
-            self._jsons[path] = parse_json(self.text(path))
+            self._jsons[path] = parse_json(self.text(path)) if self.has(path) else _MISSING_JSON
         return self._jsons[path]
 
     def line_of(self, path: str, *strings: object) -> int | None:
@@ -186,10 +189,7 @@ class Tree:
                     queue.appendleft((path, real + os.sep + name))
 
     def _read_text(self, path: str) -> TextFile:
-        kind = self.kind(path)
-        if kind is None:
-            return _MISSING
-        if kind != FILE:
+        if self.kind(path) != FILE:
             return TextFile(problem=self.problems.get(path, "it is a folder, not a file"))
         try:
             return decode(self.read(path))

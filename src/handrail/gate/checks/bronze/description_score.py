@@ -54,14 +54,14 @@ def count_unscored(plugin: Plugin) -> int:
 
 def is_english(description: str) -> bool:
     words = re.findall(r"[a-z']+", description.lower())
-    return bool(words) and sum(word in _COMMON_WORDS for word in words) * 10 >= len(words)
+    return bool(words) and sum(map(_COMMON_WORDS.__contains__, words)) * 10 >= len(words)
 
 
 def score(description: str) -> tuple[int, list[str]]:
     """Return the points out of 100, and what would raise them."""
     pieces = description.split()
     lower = " ".join(pieces).lower()
-    has_verb = not _ACTIONS.isdisjoint(re.findall(r"\w+", lower, re.ASCII))
+    has_verb = not _ACTIONS.isdisjoint(re.findall(r"(?a)\w+", lower))
     rows = (
         (35, has_verb or _has(_ACTION_PHRASE, lower), 'name its action, such as "creates"'),
         (35, _has(_TRIGGER, lower), 'add "Use when ..."'),
@@ -76,7 +76,7 @@ def score(description: str) -> tuple[int, list[str]]:
 
 
 def _has(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.ASCII) is not None
+    return re.search(f"(?a){pattern}", text) is not None
 
 
 RULE: Check = Rule(
