@@ -24,7 +24,8 @@ def programs(text):
     while pending:
         node = pending.pop()
         pending += node.children
-        if node.type == "command_name":
+        # Before 0.25, the grammar took `(( ))` for a program's name.
+        if node.type == "command_name" and not node.text.startswith(b"(("):
             found.append(node.text.decode())
         elif node.type in _BUILT_IN_SYNTAX and node.children[0].type != "[[":
             found.append(node.children[0].text.decode())
