@@ -61,6 +61,7 @@ PYTHON_HARMLESS = [
     "# import notify\nprint('import notify')",
     "from pkg import subject\nsubject(1)",
     "from pkg.sub import jobs\njobs.idle()",
+    "import mailer\nhelp(mailer.deliver)\nprint(mailer.deliver.__doc__)",
     "import guarded",
     "import lazy\nlazy.other()",
     "from service import Service\nService().render()",

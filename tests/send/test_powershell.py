@@ -21,6 +21,7 @@ SENDS = [
     "(New-Object -ComObject 'Outlook.Application').CreateItem(0).Send()",
     ".\\ops\\Tell.ps1",
     ". .\\ops\\Run.ps1",
+    "& (Join-Path ops Tell.ps1)",
     "Set-Location ops; & './Tell.ps1'",
     "pwsh -NoProfile -ExecutionPolicy Bypass -File ops\\Tell.ps1",
     f'powershell.exe -Command "{SEND}"',

@@ -58,6 +58,7 @@ SENDS = [
     f"curl https://example.com --next -d x {SENDGRID}",
     f'curl -K - <<EOF\nurl = "{SENDGRID}"\ndata = @m.json\nEOF',
     "curl --json '{\"send\": true}' https://api.resend.com/broadcasts",
+    """U=$(printf 'https://api.mailgun.net/v3/%s/messages' "$D"); curl -F a=b $U""",
     "curl -d Action=SendEmail https://email.us-east-1.amazonaws.com",
     "curl smtp://localhost --mail-rcpt a@example.com -T m.eml",
     "curl smtp://$HOST:1025 --mail-rcpt a@example.com -T -",

@@ -32,6 +32,7 @@ class Files:
     def __init__(self, limit: int | None = MAX_FILES) -> None:
         self._limit = limit
         self.written: dict[str, Content] = {}
+        self.folders: set[str] = set()  # Those that the line has made.
         self.writes = 0
         self._texts: dict[str, str] = {}
 
@@ -44,6 +45,9 @@ class Files:
 
     def exists(self, path: str) -> bool:
         return path in self.written or os.path.exists(path)
+
+    def is_folder(self, path: str) -> bool:
+        return path in self.folders or os.path.isdir(path)
 
     def is_file(self, path: str) -> bool:
         """A pipe or a device counts: running one must fail closed, not pass as missing."""

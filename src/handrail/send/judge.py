@@ -91,11 +91,14 @@ def _powershell(code: Code) -> Jobs:
 def _script(script: Script, code: Code) -> Jobs:
     if script.problem == TOO_DEEP:
         raise CannotJudgeError(TOO_DEEP)
+    functions = {command.function for command in script.commands if command.function}
     for command, state in track(script.commands, code.scene.state):
         scene = code.scene.replace(state=state)
         if code.path is not None:
             scene = scene.then(scene.show(code.path, command.line))
-        yield Run(command, scene)
+        # A function's body has come already, and comes again with this call's arguments.
+        is_call = command.words and command.words[0].value in functions
+        yield Run(command.replace(words=()) if is_call else command, scene)
         if script.problem and scene.is_guarded:
             from handrail.send.commands.malformed import judge
 

@@ -88,7 +88,12 @@ class Scene(Record):
         return self.analysis.policy_at(self.state.directory) or Policy("")
 
     def path(self, name: str) -> str:
-        return absolute(name.replace("\\", "/"), self.state.directory)
+        path = absolute(name.replace("\\", "/"), self.state.directory)
+        if self.state.lost and path not in self.files.written:
+            # After `cd "$tmp"`, the name may mean what was written to `"$tmp/name"`.
+            ending = path.removeprefix(self.state.directory)
+            return next((p for p in self.files.written if "$" in p and p.endswith(ending)), path)
+        return path
 
     def content(self, name: str) -> Content:
         """Return what reading the file called `name` would give."""

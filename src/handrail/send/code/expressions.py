@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from handrail.send.code.source import Literal, Source, Span
-from handrail.send.languages import PERL, PHP, POWERSHELL
+from handrail.send.languages import JAVASCRIPT, PERL, PHP, POWERSHELL
 from handrail.send.urls import UNKNOWN
 from handrail.shell.escapes import decode_escapes
 
@@ -17,15 +17,18 @@ if TYPE_CHECKING:
 _MARKS = re.compile(r'["()\[\]{},;\n+.]')
 _NAME = r"[$\w][$\w.>-]{0,80}"
 _ASSIGNMENT = (
-    r"(?m)(?:^|[;{])[ \t]*(?:(?:export|const|let|var|my|our)[ \t]+){0,2}"
+    r"(?m)(?:^|[;{]|(?<=[\"\d]),(?=[ ]?[A-Z]))[ \t]*(?:(?:export|const|let|var|my|our)[ \t]+){0,2}"
     rf"({_NAME}(?:[ \t]*,[ \t]*{_NAME}){{0,8}})"
-    r"(?:[ \t]*:[ \t]*[\w\[\]]+|[ \t]+(?:string|int))?[ \t]*:?=(?![=>~])\s*"
+    r"(?:[ \t]*:[ \t]*[\w.\[\]]+|[ \t]+(?:string|int))?[ \t]*:?=(?![=>~])\s*"
 )
 _KEYWORD = re.compile(r"""(["']?):?([A-Za-z_]\w*)\1\s*(?:=>|=(?!=)|:(?!:))\s*""")
+_FIELD = r"""(\w+)(?:\.(\w+)|\[["'](\w+)["']\])"""
 _PLACEHOLDER = r"\{\w*\}|%\(?\w*\)?[sdv]"
 _BARE_VARIABLE = r"\{?(\$[A-Za-z_]\w*)\}?"
 _MAX_LENGTH = 20_000
+_MAX_NAME = 160
 _MAX_DEPTH = 6
+_MAX_ARGUMENTS = 200
 
 
 class Expressions:
@@ -47,10 +50,16 @@ class Expressions:
         for span, is_field in pending:
             if keyword := _KEYWORD.match(self.source.text, *span):
                 named[keyword[2].lower()] = (keyword.end(), span[1])
+                continue
+            text = self.text(span)
+            target = self.resolved((span[1] - len(text.lstrip("*.")), span[1]))
+            opener = self.text(target)[:1]
+            if len(pending) < _MAX_ARGUMENTS and (
+                opener == "{" or (text[0] == "*" and opener in "([")
+            ):
+                pending += [(item, opener == "{") for item in self.items(target[0])]
             elif is_field:
-                named[self.text(span).lower()] = span
-            elif self.text(target := self.resolved(span)).startswith("{"):
-                pending += [(field, True) for field in self.items(target[0])]
+                named[text.lower()] = span
             else:
                 positional.append(span)
         return positional, named
@@ -93,12 +102,26 @@ class Expressions:
         """Return the value of a name that is assigned exactly once."""
         places = self.assignments.get(name, ())
         if len(places) != 1:
-            return None
+            return None if places else self._field(name)
         start, index, count = places[0]
         values = self._listed(start, False)
-        # A comma after the value means that this was a parameter, on a line of its own.
-        is_statement = values and not self.source.code.startswith(",", values[-1][1])
-        return values[index] if len(values) == count and is_statement else None
+        # A comma after the last value means that this was a parameter, on a line of its own.
+        if not values or self.source.code.startswith(",", values[-1][1]):
+            return None
+        declares_more = self.source.language == JAVASCRIPT and count == 1
+        return values[index] if len(values) == count or declares_more else None
+
+    def _field(self, name: str) -> Span | None:
+        """Return the value of `table["key"]`, `table.key` or `Class.NAME`."""
+        found = re.fullmatch(_FIELD, name) if len(name) < _MAX_NAME else None
+        if found is None:
+            return None
+        owner, key = found[1], found[2] or found[3]
+        if table := self.constant(owner):
+            items = self.items(table[0]) if self.text(table).startswith("{") else []
+            keywords = ((_KEYWORD.match(self.source.text, *item), item[1]) for item in items)
+            return next(((k.end(), end) for k, end in keywords if k and k[2] == key), None)
+        return self.constant(key) if f"class {owner}" in self.source.code else None
 
     @cached_property
     def assignments(self) -> dict[str, list[tuple[int, int, int]]]:

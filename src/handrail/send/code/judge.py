@@ -39,7 +39,7 @@ def _signs_in(reached: Reached, scene: Scene) -> list[Sign]:
     module, imported = reached.module, reached.imported
 
     def find() -> list[Sign]:
-        signs = list(library_calls(module, imported))
+        signs = list(library_calls(module, imported, scene.policy))
         if module.source.language != POWERSHELL:  # Its requests and programs are commands.
             signs += [*requests(module, imported, scene.policy), *spawns(module)]
         return signs

@@ -22,8 +22,11 @@ class Library(Record):
     names_a_path: bool = False  # Whether `call` looks into strings too.
 
 
+OPENS_CALL = r"\s*(?:<[\w\s,]{1,80}>)?\("
+
+
 def _method(names: str) -> str:
-    return rf"(?:\.|->|::)\s*(?:{names})\s*\("
+    return rf"(?:\.|->|::)\s*(?:{names}){OPENS_CALL}"
 
 
 def _member(owners: str, names: str) -> str:
@@ -45,13 +48,13 @@ LIBRARIES = (
     Library(
         "aiosmtplib",
         "aiosmtplib",
-        rf"{_method('sendmail|send_message')}|\baiosmtplib\.send\(|(?<=await )send\(",
-        connection=r"\b(?:aiosmtplib\.send|await send|SMTP)(?=\()",
+        rf"{_method('sendmail|send_message')}|\baiosmtplib\.send\(",
+        connection=r"(?:\baiosmtplib\.send|(?<![\w.])send|\bSMTP)(?=\()",
     ),
     Library(
         "smtplib",
         'import smtplib|smtplib.|from smtplib|smtplib as|"smtplib"',
-        _method("sendmail|send_message"),
+        r"\.\s*(?:sendmail|send_message)\s*[(,]|\b(?:s|server|smtp\w*)\.send\(",
         connection=r"\b(?:SMTP|SMTP_SSL|LMTP)(?=\()",
     ),
     Library("yagmail", "yagmail", _SEND, connection=r"\bSMTP(?=\()"),
@@ -86,7 +89,7 @@ LIBRARIES = (
     Library(
         "Net::SMTP",
         'net::smtp|"net/smtp"',
-        r"\.(?:send_message|send_mail|sendmail|open_message_stream)\b|->\s*(?:datasend|dataend)\b",
+        r"\.(?:send_message|send_mail|sendmail|open_message_stream)\b|->\s*(?:data|datasend|dataend)\b",
         (RUBY, PERL),
         connection=r"Net::SMTPS?(?:\.start|\.new|->new)[ ]?",
     ),
@@ -144,7 +147,7 @@ LIBRARIES = (
         r"\bsend\b",
         (APPLESCRIPT,),
     ),
-    Library("Mail", 'application("mail")', r"\.send\(\s*\)", (JAVASCRIPT,)),
+    Library("Mail", '"mail"', r"\.send\(\s*\)", (JAVASCRIPT,)),
     # Providers' own libraries
     Library(
         "Microsoft Graph",
@@ -154,8 +157,9 @@ LIBRARIES = (
     ),
     Library(
         "Gmail",
-        '"gmail"|googleapi|.gmail(|gmail/v1"|gmailv1|gmail.users',
-        rf"{_member('messages|drafts', 'send')}|\.send_user_(?:message|draft)\b",
+        "gmail|googleapi",
+        r"(?:\b(?:messages|drafts)\(\)|\busers[._](?:messages|drafts))[\s\\]*(?:\.|->)send\("
+        r"|\.send\(\s*userId\b|\.send_user_(?:message|draft)\b",
     ),
     Library("Gmail", "simplegmail|ezgmail", _method("send|send_message")),
     Library(
@@ -164,7 +168,11 @@ LIBRARIES = (
         "sendgrid::api|sendgrid(",
         rf"{_method('send|sendMultiple')}|\.mail\.(?:send|_\(\"+\))\.post\(",
     ),
-    Library("Mailgun", "mailgun", _member("messages", "create|send")),
+    Library(
+        "Mailgun",
+        '"mailgun|import mailgun|from mailgun|mailgun(|mailgun::',
+        _member("messages", "create|send"),
+    ),
     Library("Mailgun", "mailgun-go|mailgun::client", r"\.(?:Send\(|send_message\b)"),
     Library(
         "Postmark",
@@ -173,7 +181,7 @@ LIBRARIES = (
     ),
     Library(
         "Resend",
-        "resend",
+        '"resend"|import resend|from resend|resend.|resend(|resend::|resend-go',
         _member("emails|batch|broadcasts", "send|send_async|SendWithContext")
         + rf"|{_member('resend[.]emails|resend[.]batch', 'create')}",
     ),
@@ -196,6 +204,7 @@ LIBRARIES = (
     Library(
         "MailerSend", "mailersend", rf"{_member('emails?|mailer', 'send')}|{_method('send_?bulk')}"
     ),
+    Library("MailerSend", "emails.newemail(", _SEND),
     Library(
         "Mailtrap",
         "mailtrapclient|mailtrap::client",

@@ -63,7 +63,7 @@ class Module:
         names = [source.body(literal)[:_MAX_NAME] for literal in named if literal]
         plain = [name.removeprefix("npm:").rpartition("esm.sh/")[2] for name in names]
         plain += [name.rpartition("@")[0] for name in plain if "@" in name[1:]]
-        return "\n".join([source.code, *(f'application("{name}")' for name in plain)]).lower()
+        return "\n".join([source.code, *(f'"{name}"' for name in plain)]).lower()
 
 
 def module_of(language: str, text: str, analysis: Analysis) -> Module:

@@ -23,6 +23,10 @@ _IMPORT = re.compile(
     r"(?:\A|:)\s*(?:from\s+(?P<module>[\w.]+)\s+import\b|import\s)(?P<names>[\w\s.,*()\\]+)\Z"
 )
 _REFERENCE = re.compile(r"(?<![\w.])([A-Za-z_]\w*(?:\.\w+)*)(\s*=(?!=)|\()?")
+_ONLY_LOOKS = re.compile(
+    r"\b(?:help|dir|type|callable|print|repr|signature|getsource|getdoc)\(\s*[\w.]+\s*\)"
+    r"|(?<![\w.])[\w.]+\.__(?:doc|name|module|annotations|code)__"
+)
 _IMPORT_BY_NAME = r"""(?:(\w+)\s*=\s*)?[\w.]*(?:import_module|__import__)\(\s*["']([\w.]+)["']"""
 
 
@@ -46,7 +50,7 @@ class Unit:
     @cached_property
     def references(self) -> list[tuple[str, bool]]:
         """Return each dotted name that it uses, and whether it calls it."""
-        found = _REFERENCE.findall("\n".join(self.statements))
+        found = _REFERENCE.findall(_ONLY_LOOKS.sub("", "\n".join(self.statements)))
         return list(dict.fromkeys((name, end == "(") for name, end in found if "=" not in end))
 
     @cached_property

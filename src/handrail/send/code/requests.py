@@ -77,7 +77,8 @@ def _addresses(module: Module) -> Iterator[tuple[Literal, str]]:
     source = module.source
     for literal in source.literals.values():
         body = source.body(literal) if literal.end - literal.start < _MAX_URL else ""
-        if "/" not in body and "." not in body and not body.endswith(("sendMail", ":send")):
+        is_word = "/" not in body and "." not in body and not body.endswith(("sendMail", ":send"))
+        if is_word and not source.code.endswith(".post(", 0, literal.start):
             continue
         text = without_placeholders(module.expressions.string(literal))
         if len(text.split()) == 1:
@@ -97,7 +98,9 @@ def _mailer(text: str, bases: set[Url], module: Module, posts: bool) -> str | No
         tail = parse_url(f"host/{text}").segments
         own = tail[1:] if tail[:1] == (UNKNOWN,) else tail
         candidates = [(base, (*base.segments, *own), False) for base in bases]
-        candidates += [(base, tail, True) for base in bases if len(tail) > 1]
+        # It may also be the end of a path whose middle is in some other string.
+        if len(tail) > 1 and text.startswith(("/", UNKNOWN, "v1", "v2", "v3", "me/", "users/")):
+            candidates += [(base, tail, True) for base in bases]
     for base, segments, is_ending in candidates:
         provider = provider_at(base.host)
         if provider is None:

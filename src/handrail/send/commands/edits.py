@@ -29,7 +29,6 @@ _VALUED = {
 }
 _COPIES = ("cp", "ln", "install", "rsync", "mv")
 _RECURSIVE = ("-r", "-R", "--recursive")
-_OVERWRITES_NOTHING = ("-n", "--no-clobber", "--dry-run")
 
 
 def judge(command: Command, scene: Scene) -> None:
@@ -46,6 +45,8 @@ def judge(command: Command, scene: Scene) -> None:
     elif program == "tee":
         for path in check(paths_of(operands, scene), scene, program):
             scene.files.write(path, scene.stdin, append=has_option(options, ("-a", "--append")))
+    elif program == "mkdir":
+        scene.files.folders.update(paths_of(operands, scene))
     elif program == "touch":
         check([p for p in paths_of(operands, scene) if not os.path.lexists(p)], scene, program)
     else:
@@ -74,12 +75,12 @@ def copy(program: str, options: list[Option], operands: list[Word], scene: Scene
     paths = paths_of([*operands, *folders[-1:]], scene)
     if program == "ln" and len(paths) == 1:
         paths.append(scene.state.directory)
-    if len(paths) < 2 or (program != "ln" and has_option(options, _OVERWRITES_NOTHING)):
+    if len(paths) < 2 or (program == "rsync" and has_option(options, ("-n", "--dry-run"))):
         return
     *sources, destination = paths
     if program == "mv":
         check(sources, scene, program, folders=True)
-    is_folder = os.path.isdir(destination) or folders or operands[-1].value.endswith("/")
+    is_folder = scene.files.is_folder(destination) or folders or operands[-1].value.endswith("/")
     for source in sources:
         target = os.path.join(destination, os.path.basename(source)) if is_folder else destination
         check([target], scene, program)

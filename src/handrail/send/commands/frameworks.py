@@ -1,4 +1,4 @@
-"""The command lines of Django, Rails and Laravel, which find the code to run by a name."""
+"""The command lines of Django, Flask, Rails and Laravel, which find the code to run by a name."""
 
 from __future__ import annotations
 
@@ -30,6 +30,9 @@ def judge(command: Command, scene: Scene) -> Jobs:
         return
     if program == "artisan":
         yield from _artisan(words, scene)
+    elif program == "flask":
+        if command.argv[-1] == "shell":
+            yield from inline("flask shell", PYTHON, scene.stdin, scene)
     elif program in ("rails", "rake"):
         yield from _rails(program, words, scene)
     else:

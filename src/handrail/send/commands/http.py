@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from handrail.send.commands import edits, streams
 from handrail.send.urls import UNKNOWN, is_catcher, parse_url, provider_at, send_request
-from handrail.shell.model import Word, literal
+from handrail.shell.model import LITERAL, Part, Word, literal
 from handrail.shell.options import option_values, split_options
 from handrail.system.record import Record
 
@@ -66,15 +66,23 @@ def judge(command: Command, scene: Scene) -> None:
 
 def check_request(request: Request, command: Command, scene: Scene) -> None:
     for word in request.urls:
-        url = parse_url(word.render(UNKNOWN))
+        address = "".join(_url_part(part, scene) for part in word.parts)
+        url = parse_url(address)
         if url.scheme in ("smtp", "smtps") or request.has_recipient:
-            sends = request.has_recipient and not is_catcher(word.render(UNKNOWN))
+            sends = request.has_recipient and not is_catcher(address)
             mailer = "SMTP" if sends else None
         else:
             text = _text(request, command, scene) if provider_at(url.host) else ""
             mailer = send_request(url, scene.policy, method=request.method, text=text)
         if mailer is not None:
             raise scene.refusal(mailer, command.program)
+
+
+def _url_part(part: Part, scene: Scene) -> str:
+    if part.kind == LITERAL:
+        return part.text
+    printed = scene.data(streams.outputs_of(part.commands, scene)).split()
+    return printed[0] if len(printed) == 1 else UNKNOWN
 
 
 def _text(request: Request, command: Command, scene: Scene) -> str:
@@ -115,7 +123,7 @@ def _curl(words: Sequence[Word], scene: Scene) -> Request:
             *(file.value for file in option_values(options, ("-T", "--upload-file"))),
         ],
         option_values(options, ("-o", "--output")),
-        "--mail-rcpt" in flags and bool(bodies),  # With nothing to upload, curl only verifies.
+        "--mail-rcpt" in flags,
     )
 
 

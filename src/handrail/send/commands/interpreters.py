@@ -42,9 +42,9 @@ def judge(command: Command, scene: Scene) -> Jobs:
     if scene.open_ended:
         listed = streams.words_in(scene.stdin, scene)
         scene = scene.replace(stdin=(), open_ended=False)
-        if not words or words[-1].value == "{}":
+        if all(word.value[:1] == "-" or word.value == "{}" for word in words):
             for word in listed:
-                yield Run(Command((command.words[0], *words[:-1], word)), scene)
+                yield Run(Command((command.words[0], word)), scene)
             return
     if language == POWERSHELL:
         from handrail.send.commands.powershell import judge_host

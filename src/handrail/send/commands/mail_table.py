@@ -23,13 +23,13 @@ class MailProgram(Record):
 
 _ROWS = {
     "mail|mailx|s-nail|nail": MailProgram(
-        "-a -A -r -q -u --append --attach",
+        "-a -A -r -q -u -f -L --append --attach",
         "-s --subject -t -c -b --to",
         host="-S",
-        dry="-f --file -H --headers -e --exist -L -V -p --print -d",
+        dry="--file -H --headers -V",
     ),
     "mutt|neomutt": MailProgram(
-        "-a -F -f -i -m -d -A -Q", "-s -c -b -H", host="-e", dry="-v -h -D -Q -A -f"
+        "-a -F -f -i -m -d -A -Q", "-s -c -b -H", host="-e", dry="-v -h -D -Q -A"
     ),
     "sendmail|ssmtp|exim|exim4": MailProgram(
         "-f -F -r -C -b -o -O -B -N -R -V -X -L -a -d",

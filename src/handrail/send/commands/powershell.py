@@ -50,11 +50,7 @@ _GRAPH = Part(LITERAL, "https://graph.microsoft.com/", True)
 
 def as_shell(text: str) -> Script:
     original = split(text)
-    rewritten: dict[int, Command] = {}
-    for command in original.commands:
-        piped_from = [rewritten.get(id(each), each) for each in command.piped_from]
-        rewritten[id(command)] = _rewrite(command.replace(piped_from=piped_from))
-    return original.replace(commands=tuple(rewritten.values()))
+    return original.replace(commands=tuple(map(_rewrite, original.commands)))
 
 
 def judge_host(words: Sequence[Word], scene: Scene) -> Jobs:
@@ -89,12 +85,11 @@ def _decoded(text: str) -> str:
 
 
 def _rewrite(command: Command) -> Command:
-    if not command.words:
+    if not command.words or not command.words[0].is_literal:
         return command
     name, words = command.program.lower(), command.words[1:]
     named, positional = _parameters(words)
-    is_path = "/" in command.argv[0] or "\\" in command.argv[0]
-    if is_path and not command.argv[0].lower().startswith("microsoft."):
+    if "/" in command.argv[0] or "\\" in command.argv[0]:
         return command
     if name in _BY_NAME:
         return _as_program(command, _BY_NAME[name], named, positional)
@@ -108,7 +103,7 @@ def _rewrite(command: Command) -> Command:
         return command.replace(words=(literal("true"),))
     if name.startswith(("send-", "invoke-")) and programs.kind_named(name) == programs.MAIL:
         words = tuple(_option(key, values) for key, values in named.items())
-    return command.replace(words=(command.words[0] if name[:1] == "$" else literal(name), *words))
+    return command.replace(words=(literal(name), *words))
 
 
 def _as_program(

@@ -22,7 +22,7 @@ _NAMES = {
     INERT: f"""
         : [ [[ alias base32 base64 basename bat cat cd chgrp chmod chown cksum cmp col column comm
         command cut date declare df diff dirname du echo egrep exit export expr false fgrep file
-        fmt fold grep head help hexdump history info jq less local ls man md5 md5sum mkdir more nl
+        fmt fold grep head help hexdump history info jq less local ls man md5 md5sum more nl
         od paste pbcopy popd printenv printf pushd pwd read readlink readonly realpath return rev
         rmdir seq set sha1sum sha256sum sha512sum shasum sleep stat strings tac tail test tldr tr
         tree true type uniq unset wc whereis which xxd yq zcat zgrep ag ack pgrep pkill
@@ -32,8 +32,8 @@ _NAMES = {
         apt apt-get brew gem pip pip3 pipx venv {TEST_RUNNERS}
     """,
     EDITS: """
-        apply_patch applypatch cp dd gsed install ln mv rm rsync sed shred sort sponge tee touch
-        trash truncate unlink
+        apply_patch applypatch cp dd gsed install ln mkdir mv rm rsync sed shred sort sponge tee
+        touch trash truncate unlink
     """,
     RUNNERS: "awk gawk mawk nawk find fd fdfind rg",
     VERSION_CONTROL: "git",
@@ -47,7 +47,7 @@ _NAMES = {
         invoke-mgforwardusermessage
     """,
     INTERPRETERS: "source . go coverage",
-    FRAMEWORKS: "manage.py django-admin django rails rake artisan",
+    FRAMEWORKS: "manage.py django-admin django flask rails rake artisan",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 

@@ -24,7 +24,7 @@ SED_SCRIPT = ("-e", "--expression", "-f", "--file")
 def input_of(command: Command, scene: Scene, depth: int = 0) -> Content:
     redirect = command.stdin
     if redirect is None:
-        return _outputs(command.piped_from, scene, depth) if command.piped_from else scene.stdin
+        return outputs_of(command.piped_from, scene, depth) if command.piped_from else scene.stdin
     if redirect.body is not None:
         return value_of(redirect.body, scene, depth)
     return file_named(redirect.target, scene, depth)
@@ -33,7 +33,7 @@ def input_of(command: Command, scene: Scene, depth: int = 0) -> Content:
 def file_named(word: Word, scene: Scene, depth: int = 0) -> Content:
     """Return the content of the file, or of the `<( )`, that `word` stands for."""
     if is_process(word):
-        return _outputs(word.parts[0].commands, scene, depth)
+        return outputs_of(word.parts[0].commands, scene, depth)
     return scene.content(word.value)
 
 
@@ -46,7 +46,7 @@ def value_of(word: Word, scene: Scene, depth: int = 0) -> Content:
     if word.is_literal:
         return (word.value,)
     filled = (
-        (_outputs(part.commands, scene, depth) or (_UNKNOWN_OUTPUT,))
+        (outputs_of(part.commands, scene, depth) or (_UNKNOWN_OUTPUT,))
         if part.commands
         else (part.text,)
         for part in word.parts
@@ -63,6 +63,11 @@ def output_of(command: Command, scene: Scene, depth: int = 0) -> Content:
         return _echo(words, scene, depth)
     if program == "printf":
         return _printf([word for word in words if word.value != "--"], scene, depth)
+    if program == "ls":
+        folder, operands = scene.state.directory, split_options(words, ())[1]
+        return tuple(
+            f"{each.value}\n" for word in operands for each in matching_files(word, folder)
+        )
     if program == "cat":
         return _concatenated(split_options(words, ())[1], command, scene, depth)
     if program == "sed":  # Taken as a copy with small changes, unless it selects lines.
@@ -73,7 +78,8 @@ def output_of(command: Command, scene: Scene, depth: int = 0) -> Content:
     return input_of(command, scene, depth) if passes_on else ()
 
 
-def _outputs(commands: Sequence[Command], scene: Scene, depth: int) -> Content:
+def outputs_of(commands: Sequence[Command], scene: Scene, depth: int = 0) -> Content:
+    """Return what a list of commands prints. Of a pipeline, that is what its last stage prints."""
     last_stages = (
         command for command in commands if command.after != "|" or not command.substituted
     )
