@@ -269,8 +269,14 @@ def handrail(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[st
 
 
 def check_prose(mail: Mail) -> None:
-    done = handrail("prose-smell", "-", stdin=mail.body)
-    report = (done.stdout + done.stderr).strip()
+    """Judge the draft as a mail, so that a quoted thread and a signature do not count."""
+    head = f"Subject: {mail.subject}\n\n"
+    done = handrail("prose-smell", "--stdin-name=mail.eml", "-", stdin=head + mail.body)
+    report = re.sub(
+        r"mail\.eml(?::(\d+))?",
+        lambda place: str(mail.draft.path) + (f":{int(place[1]) - 2}" if place[1] else ""),
+        (done.stdout + done.stderr).strip(),
+    )
     if done.returncode == 1:
         raise NotSentError(f"prose-smell sent {mail.draft.path} back for an edit.\n{report}")
     if done.returncode != 0:
