@@ -11,13 +11,14 @@ from handrail.host import facts
 from handrail.memory.checks.problem import count, echo
 from handrail.memory.deadline import Deadline
 from handrail.memory.evidence.forest import Forest
+from handrail.memory.fix import plan_rewrites
 from handrail.memory.lint import Result, lint
 from handrail.memory.report import as_json, full_report
 from handrail.memory.settings import SECONDS_BY_HAND, SECTION, TOOL
 from handrail.memory.sources import discovery
 from handrail.memory.sources.discovery import Selection
 from handrail.system.console import make_parser, print_json
-from handrail.system.errors import HandrailError, UsageError
+from handrail.system.errors import HandrailError, UsageError, describe
 from handrail.system.paths import absolute, display
 from handrail.validation.config_files import load_settings
 from handrail.validation.finding import ERROR
@@ -27,31 +28,17 @@ def main(argv: Sequence[str]) -> int:
     options = _parser().parse_intermixed_args(argv)
     _validate(options)
     selection, result = _run(options)
-    failed = False
+    succeeded = True
     if options.fix:
-        from handrail.memory.fix import plan_rewrites
-
-        rewrites = plan_rewrites(result)
+        succeeded = _fix(result, options.diff)
         if options.diff:
-            sys.stdout.writelines(row for each in rewrites for row in each.diff(result.root))
-            renames = count(sum(each.renames for each in rewrites), "citation")
-            print(f"{TOOL}: --fix would rewrite {renames}", file=sys.stderr)
-            return int(options.strict and _has_alarms(result))
-        for rewrite in rewrites:
-            name = echo(display(rewrite.page.source.path, result.root))
-            try:
-                rewrite.apply()
-                outcome = f"rewrote {count(rewrite.renames, 'citation')} in {name}"
-            except HandrailError as error:
-                outcome, failed = f"{name} was left as it is: {error}", True
-            print(f"{TOOL}: {outcome}", file=sys.stderr)
-        if rewrites:
-            selection, result = _run(options)
+            return int(not succeeded or (options.strict and _has_alarms(result)))
+        selection, result = _run(options)
     if options.json:
         print_json(as_json(result, selection.store))
     else:
         print("\n".join([_store_line(selection.store), *full_report(result)]))
-    return int(failed or (options.strict and _has_alarms(result)))
+    return int(not succeeded or (options.strict and _has_alarms(result)))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -118,6 +105,28 @@ def _run(options: argparse.Namespace) -> tuple[Selection, Result]:
     return selection, lint(
         selection, forest, load_settings(SECTION, start), verbose=options.verbose
     )
+
+
+def _fix(result: Result, only_show: bool) -> bool:
+    """Rewrite or show each file that has a proven rename, and say whether all of them could be."""
+    rewrites, succeeded = plan_rewrites(result), True
+    for rewrite in rewrites:
+        name = echo(display(rewrite.page.source.path, result.root))
+        outcome = f"{count(rewrite.renames, 'citation')} in {name}"
+        try:
+            if only_show:
+                sys.stdout.writelines(rewrite.diff(result.root))
+            else:
+                rewrite.apply()
+            outcome = f"{'would rewrite' if only_show else 'rewrote'} {outcome}"
+        except BrokenPipeError:
+            raise
+        except (HandrailError, OSError) as error:
+            outcome, succeeded = f"{name} was left as it is: {describe(error)}", False
+        print(f"{TOOL}: {outcome}", file=sys.stderr)
+    if not rewrites:
+        print(f"{TOOL}: there is no proven rename to rewrite", file=sys.stderr)
+    return succeeded
 
 
 def _store_line(store: str | None) -> str:

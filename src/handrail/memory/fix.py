@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from handrail.memory.checks.problem import echo
 from handrail.memory.citations.citation import IMPORT, LINK, SPAN
 from handrail.memory.lint import Result
 from handrail.memory.page import Page
-from handrail.system.errors import HandrailError, describe
+from handrail.system.errors import HandrailError
 from handrail.system.files import read_bytes, write_atomic
 from handrail.system.paths import display
 from handrail.validation.finding import Finding
@@ -30,38 +31,37 @@ class Rewrite:
     renames: int
 
     def diff(self, root: str) -> Iterator[str]:
-        name = display(self.page.source.path, root).lstrip("/")
-        old = re.findall(r".*\n|.+", self.page.text)
-        new = [self._replaced(number, row) for number, row in enumerate(old, 1)]
+        name = echo(display(self._path, root).lstrip("/"), 1000)
+        old, new = (re.findall(r".*\n|.+", text) for text in self._texts())
         for row in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
             yield row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
 
     def apply(self) -> None:
         """Save it with the encoding and the line ends that it has, through any link."""
-        path, file = os.path.realpath(self.page.source.path), self.page.file
+        _, new = self._texts()
+        if not os.access(self._path, os.W_OK):
+            raise HandrailError("it is read-only")
         try:
-            data = read_bytes(path, DEFAULT_LIMIT)
-            if decode(data) != file:
-                raise HandrailError("it changed while it was being checked; run this again")
-            if file.damaged:
-                raise HandrailError("it holds bytes that fit no encoding; save it as UTF-8")
-            if not os.access(path, os.W_OK):
-                raise HandrailError("it is read-only")
-            end = "\r" if file.newline == "\r" else "\n"
-            text = data.decode(file.encoding)
-            mark = text[: file.bom]
-            rows = enumerate(text[file.bom :].split(end), 1)
-            text = mark + end.join(self._replaced(number, row) for number, row in rows)
-            write_atomic(path, text.encode(file.encoding))
+            write_atomic(self._path, new.encode(self.page.file.encoding))
         except UnicodeEncodeError:
             raise HandrailError("its encoding cannot hold the new name; save it as UTF-8") from None
-        except OSError as error:
-            raise HandrailError(describe(error)) from None
 
-    def _replaced(self, number: int, row: str) -> str:
-        if number not in self.lines:
-            return row
-        return self.lines[number] + row[len(row.removesuffix("\n").removesuffix("\r")) :]
+    @property
+    def _path(self) -> str:
+        return os.path.realpath(self.page.source.path)
+
+    def _texts(self) -> tuple[str, str]:
+        """Return the text as it is on disk, with its mark and line ends, and as it will be."""
+        file, data = self.page.file, read_bytes(self._path, DEFAULT_LIMIT)
+        if decode(data) != file:
+            raise HandrailError("it changed while it was being checked; run this again")
+        if file.damaged:
+            raise HandrailError("it holds bytes that fit no encoding; save it as UTF-8")
+        old, end = data.decode(file.encoding), "\r" if file.newline == "\r" else "\n"
+        mark, rows = old[: file.bom], old[file.bom :].split(end)
+        for number, row in self.lines.items():
+            rows[number - 1] = row + ("\r" if rows[number - 1].endswith("\r") else "")
+        return old, mark + end.join(rows)
 
 
 def plan_rewrites(result: Result) -> list[Rewrite]:

@@ -6,7 +6,7 @@ import os
 
 from handrail.memory.checks.problem import Problem, echo
 from handrail.memory.citations.citation import Citation
-from handrail.memory.citations.shapes import has_extension, is_path
+from handrail.memory.citations.shapes import has_extension, is_path, is_placeholder
 from handrail.memory.page import MOST_HOPS, Page
 from handrail.system.record import Record
 
@@ -57,7 +57,8 @@ def _looks_like_a_file(name: str) -> bool:
     if name.startswith("/") and not os.path.isdir("/" + name.split("/")[1]):
         return False
     is_document = name.endswith(".md") or not name.startswith(("/", "~"))
-    return is_document and has_extension(name) and is_path(name.removeprefix("~/"))
+    is_real = is_path(name.removeprefix("~/")) and not is_placeholder(name)
+    return is_document and is_real and has_extension(name)
 
 
 def _is_claimed(page: Page, citation: Citation) -> bool:

@@ -7,6 +7,7 @@ import re
 
 from handrail.memory.checks.problem import Problem, count, echo
 from handrail.memory.citations.citation import IMPORT, LINK, NAME, SPAN, TEXT, Citation
+from handrail.memory.citations.shapes import is_placeholder
 from handrail.memory.evidence.locator import Locator, tail_of
 from handrail.memory.evidence.path_index import composed
 from handrail.memory.page import Page
@@ -74,7 +75,7 @@ def _is_missing(citation: Citation, page: Page, locator: Locator, names: dict[st
 
     clause = page.clause(citation.start, citation.end)
     # A sentence can hold only the last word of a name that has spaces, and no folder.
-    if any(name.endswith((f" {tail}", f"/{tail}")) for name in names):
+    if any(name.endswith((f" {tail}", f"/{tail}")) for name in names) or is_placeholder(tail):
         return False
     return re.search(_POINTS, clause.before) is not None and judge(clause) == CLAIM
 

@@ -51,10 +51,11 @@ class Clauses:
             return Clause("", beside, (*leads, above), headings, f"{above} {beside}")
         first, last = block.start, block.end
         if block.kind == markdown.TABLE:
-            first, last = line.content, line.end
+            *cells, own = self._masked[line.content : start].split("|")
+            first, last = start - len(own), line.end
             titles = self._masked[block.start : block.lines[0].end].split("|")
-            column = self._masked.count("|", first, start)
-            leads += [f"{_plain(title)}:" for title in titles[column : column + 1]]
+            labels = [cell for cell in cells if len(cell.split()) == 1]  # Such as "Removed".
+            leads += [f"{_plain(label)}:" for label in (*labels, *titles[len(cells) :][:1])]
         before = self._masked[max(first, start - _REACH) : start]
         after = self._masked[end : min(last, end + _REACH)]
         return Clause(

@@ -23,8 +23,8 @@ _PROMPT = re.compile(r"^ *(?:[$%❯] |PS> )", re.MULTILINE)
 _SCRIPT_NAME = re.compile(r"\w(?:[\w:.-]*\w)?")
 # Their operands are made, removed, printed or somewhere else, so they need not exist.
 _NO_CLAIM = frozenset(
-    "mkdir touch tee rm rmdir echo printf curl wget ssh scp rsync docker podman kubectl gh test [ [[ "
-    "export import from require const let var adb".split()
+    "mkdir touch tee rm rmdir echo printf curl wget ssh scp rsync docker podman kubectl gh test "
+    "[ [[ export import from require const let var adb".split()
 )
 _COPIERS = frozenset(("cp", "mv", "ln", "install"))
 _RUNS_A_FILE = frozenset(
@@ -89,7 +89,7 @@ class Commands:
         if command.program in _COPIERS and words:
             self._made.add(words.pop())
         form = SAMPLE if any(map(_TEST_WORD.fullmatch, (command.program, *words[:2]))) else ARGUMENT
-        runs_next = command.program in _RUNS_A_FILE and form == ARGUMENT
+        runs_next = command.program in _RUNS_A_FILE and words[:1] != ["-m"]
         for previous, word in zip([first, *words], words):
             option, _, value = word.partition("=") if word[:1] == "-" else (previous, "", word)
             if _OUTPUT_OPTION.match(option):

@@ -25,7 +25,8 @@ _RUNNER = re.compile(r"\b(?:npm|pnpm|yarn|bun|make|just) ")
 _SOURCE_CODE = re.compile(r"\w\(|[{}]|=>| = |: ")
 # In a fence with no language, a line is a command only if it starts like one.
 _COMMAND = re.compile(
-    r"^ *(?:\$ |\./|(?:npm|pnpm|yarn|bun|npx|make|just|cd|python3?|pytest|uv|node|go|cargo|bash|sh) )",
+    r"^ *(?:\$ |\./|(?:npm|pnpm|yarn|bun|npx|make|just|cd|python3?|pytest|uv|node|go|"
+    r"cargo|bash|sh) )",
     re.MULTILINE,
 )
 
@@ -99,9 +100,8 @@ class Extraction:
         if language not in _SHELLS and language not in _PLAIN:
             return
         start = block.body[0].start
-        code = "\n".join(
-            " " * (line.content - line.start) + self._document.content(line) for line in block.body
-        )
+        markers = [(line.start - start, line.content - start) for line in block.body]
+        code = markdown.overwrite(self._document.text[start : block.body[-1].end], markers)
         is_shell = language in _SHELLS or (not language and _COMMAND.search(code))
         if is_shell and not has_branches(code):
             self._add_commands(code, start, fenced=True)

@@ -7,8 +7,9 @@ import os
 from handrail.host.session import safe_name
 from handrail.memory.deadline import Gap
 from handrail.memory.evidence.path_index import PathIndex, composed
-from handrail.memory.storage import load_record, save_record
+from handrail.memory.evidence.raw_diff import changes_in, renames_in
 from handrail.memory.evidence.tree import Tree
+from handrail.memory.storage import load_record, save_record
 from handrail.system.directories import cache_directory
 from handrail.system.git import GitError, GitTimeoutError, git
 from handrail.system.record import Record
@@ -18,12 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+STAGED = "staged"  # Stands for the id of the commit that is being prepared.
 _MARK = "\x01"
 _LOG = ("log", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--date=short")
 _FORMAT = "--format=%x01%H %ct %cd"
 _DIFF = ("diff-tree", "--stdin", "-r", "--raw", "-z", "--diff-filter=R", "-l2000")
-_EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda11")
-_MARKER_FILES = ("__init__.py", ".gitkeep", ".keep", "py.typed")
+_STAGED_DIFF = ("diff-index", "--cached", "--raw", "-z", "-M", "--diff-filter=DR", "HEAD", "--")
+_END_OF_TIME = 1 << 40
 _SHARE_OF_TIME = 0.7  # The rest is kept for finding renames.
 
 
@@ -43,6 +45,10 @@ class History:
         self._record: dict[str, Any] = {"log": "", "renames": {}}
         self._deletions: dict[str, list[str]] = {}
         self._update()
+        staged = (self._tree.ask_git(*_STAGED_DIFF) or "") if "head" in self._record else ""
+        self._staged_renames = renames_in(staged).get("", {})
+        for change in changes_in(staged):
+            self._deletions[change.old] = [f"{STAGED} {_END_OF_TIME} -"]
         for entry in self._record["log"].split(_MARK)[1:]:
             heading, _, names = entry.partition("\0\n")
             for name in names.split("\0")[:-1]:
@@ -65,11 +71,11 @@ class History:
     def renames(self, commits: Iterable[str]) -> dict[str, dict[str, str]]:
         """Return each commit's renames, old path to new. One that was not read is left out."""
         cached: dict[str, dict[str, str]] = self._record["renames"]
-        wanted = sorted(set(commits).difference(cached))
+        wanted = sorted(set(commits).difference(cached, [STAGED]))
         if wanted and (found := self._read_renames(wanted)) is not None:
             cached.update({commit: found.get(commit, {}) for commit in wanted})
             save_record(self._file, self._record)
-        return cached
+        return {**cached, STAGED: self._staged_renames}
 
     def _update(self) -> None:
         checkout = self._tree.checkout
@@ -140,25 +146,5 @@ class History:
                 )
             except GitError:
                 continue
-            return _parse_renames(composed(output))
+            return renames_in(composed(output))
         return None
-
-
-def _parse_renames(output: str) -> dict[str, dict[str, str]]:
-    renames: dict[str, dict[str, str]] = {}
-    empty: dict[str, list[tuple[str, str]]] = {}
-    commit = ""
-    fields = iter(output.split("\0"))
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field.strip()
-        elif field.split()[2].startswith(_EMPTY_BLOBS):
-            empty.setdefault(commit, []).append((next(fields), next(fields)))
-        else:
-            old = next(fields)
-            renames.setdefault(commit, {})[old] = next(fields)
-    # git pairs any two empty files. That means something only where there was no choice.
-    for commit, ((old, new), *others) in empty.items():
-        if not others and not old.endswith(_MARKER_FILES):
-            renames.setdefault(commit, {})[old] = new
-    return renames

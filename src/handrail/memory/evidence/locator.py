@@ -7,7 +7,7 @@ import os
 from handrail.memory.citations.citation import LINK, Citation
 from handrail.memory.citations.shapes import has_extension
 from handrail.memory.evidence.forest import Forest
-from handrail.memory.evidence.path_index import join
+from handrail.memory.evidence.path_index import join, parent
 from handrail.memory.evidence.tree import Tree
 from handrail.memory.sources.source import Source
 from handrail.system.record import Record
@@ -21,6 +21,14 @@ class Spot(Record):
     tree: Tree
     base: str
     path: str
+
+    @property
+    def missing_part(self) -> str:
+        """What is left of `path` after the folders that exist."""
+        above = parent(self.path)
+        while above not in self.tree.index.folders:
+            above = parent(above)
+        return self.path[len(above) :].lstrip("/")
 
 
 class Locator:

@@ -6,7 +6,12 @@ import os
 from functools import cached_property
 
 from handrail.memory.citations.citation import IMPORT, LINK, NAME, TREE, Citation
-from handrail.memory.citations.shapes import is_explicit, is_path
+from handrail.memory.citations.shapes import (
+    is_explicit,
+    is_path,
+    is_placeholder,
+    related_extensions,
+)
 from handrail.memory.evidence.forest import Forest
 from handrail.memory.evidence.locator import Locator, Spot, tail_of
 from handrail.memory.evidence.path_index import join, parent
@@ -30,7 +35,7 @@ class Survey:
     def __init__(self, page: Page, forest: Forest) -> None:
         self.page, self.locator = page, Locator(page.source, forest)
         self.suspects: list[Suspect] = []
-        self._live: set[int] = set()  # By offset.
+        self.live: set[int] = set()  # By offset.
         self._citations = self._with_trees_rooted(page.citations)
         for citation in self._citations:
             if self.locator.tree.deadline.passed():
@@ -39,8 +44,8 @@ class Survey:
                 continue
             spots = self.locator.spots(citation)
             if spots and self._is_live(citation, spots):
-                self._live.add(citation.start)
-            elif spots:
+                self.live.add(citation.start)
+            elif not all(is_placeholder(spot.missing_part) for spot in spots):
                 self.suspects.append(Suspect(self, citation, spots))
 
     def anchor(self, suspect: Suspect) -> Spot | None:
@@ -57,15 +62,39 @@ class Survey:
             first = spot.path.rsplit("/", depth)[0]
             if first in spot.tree.index.folders or spot.base.startswith(".."):
                 return spot
-        return self.series_anchor(suspect)
+        listed = self.series_anchor(suspect)
+        # A list of the project's top files often holds one that lives elsewhere.
+        if listed and (listed.base or "/" in citation.path):
+            return listed
+        return self._beside_its_kind(citation.path) if depth else self._beside_its_twin(suspect)
+
+    def _beside_its_kind(self, path: str) -> Spot | None:
+        """`hooks/useAuth.ts` belongs in the only folder called `hooks`, if that holds such files."""
+        tree, (folder, _, name) = self.locator.tree, tail_of(path).rpartition("/")
+        folders = tree.index.ending_with(folder)
+        if len(folders) != 1 or path.endswith("/") or path.startswith(("/", "../")):
+            return None
+        ending = name[name.rfind(".") :]
+        files = tree.index.below(folders[0])
+        if not any(file.endswith(ending) and parent(file) == folders[0] for file in files):
+            return None
+        return Spot(tree, folders[0].removesuffix(folder).rstrip("/"), f"{folders[0]}/{name}")
+
+    def _beside_its_twin(self, suspect: Suspect) -> Spot | None:
+        """`vite.config.js` is meant to be where `vite.config.ts` is."""
+        spot = suspect.spots[0]
+        name = spot.path.rpartition("/")[2]
+        stem, _, extension = spot.path.rpartition(".")
+        twins = (f"{stem}.{other}" for other in related_extensions(extension))
+        is_distinctive = name.count(".") > 1
+        return spot if is_distinctive and any(t in spot.tree.index.files for t in twins) else None
 
     def series_anchor(self, suspect: Suspect) -> Spot | None:
         """Return where a path belongs, if the other items of its list, column or tree are there."""
         citation, tree = suspect.citation, self.locator.tree
-        series = self._series.get(self.page.outline.series(citation.start, citation.end), [])
-        peers = [peer for peer in series[:_MOST_PEERS] if peer.path != citation.path]
+        peers = self.peers(citation)
         if citation.form == TREE:
-            live = sum(peer.start in self._live for peer in peers)
+            live = sum(peer.start in self.live for peer in peers)
             return suspect.spots[0] if live and live >= len(peers) * _TREE_SHARE else None
         if citation.fenced or not peers:
             return None
@@ -77,6 +106,11 @@ class Survey:
             if path and found >= max(least, len(peers) * share):
                 return Spot(tree, base, path)
         return None
+
+    def peers(self, citation: Citation) -> list[Citation]:
+        """Return the other items of a citation's list, column or fence."""
+        series = self._series.get(self.page.outline.series(citation.start, citation.end), [])
+        return [peer for peer in series[:_MOST_PEERS] if peer.path != citation.path]
 
     def _is_live(self, citation: Citation, spots: list[Spot]) -> bool:
         if self.locator.is_live(citation, spots):
@@ -100,7 +134,7 @@ class Survey:
     def _live_by_block(self) -> dict[int, list[Citation]]:
         blocks: dict[int, list[Citation]] = {}
         for citation in self._citations:
-            if citation.start in self._live:
+            if citation.start in self.live:
                 blocks.setdefault(self.page.outline.at(citation.start).block.start, []).append(
                     citation
                 )
@@ -143,4 +177,5 @@ class Survey:
             *(os.path.basename(r).lower() for r in roots),
         ):
             return True
-        return is_path(f"{top}/") and not top.startswith("/") and without * 2 >= len(entries)
+        is_elsewhere = top.startswith("/") or not is_path(f"{top}/") or is_placeholder(top)
+        return not is_elsewhere and without * 2 >= len(entries)

@@ -23,11 +23,6 @@ _PACKAGE_FILES = (
     *("pubspec.yaml", "deno.json", ".gitignore"),
 )
 _NEVER_WALKED = frozenset((".git", "node_modules", "__pycache__", ".venv", "venv", "target"))
-# What most projects ignore, or most people do in their own git settings.
-_USUALLY_IGNORED = (
-    *_NEVER_WALKED,
-    *("dist", "build", "out", "coverage", "tmp", "logs", ".env*", "*.{log,db,sqlite}", "*.local.*"),
-)
 _MOST_WALKED = 50_000
 
 
@@ -145,7 +140,7 @@ class Tree:
 
     def _ignored_without_git(self, paths: list[str]) -> set[str]:
         lines = map(str.strip, read_text(os.path.join(self.root, ".gitignore")).text.split("\n"))
-        patterns = [*_USUALLY_IGNORED, *(line for line in lines if line[:1] not in ("", "#", "!"))]
+        patterns = [*_NEVER_WALKED, *(line for line in lines if line[:1] not in ("", "#", "!"))]
         return {path for path in paths if covers(patterns, path)}
 
     def _walk(self) -> list[str]:
@@ -165,7 +160,3 @@ class Tree:
             except OSError:
                 continue
         return files
-
-
-def is_usually_ignored(path: str) -> bool:
-    return covers(_USUALLY_IGNORED, path)

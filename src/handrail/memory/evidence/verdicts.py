@@ -6,16 +6,24 @@ from handrail.memory.citations import citation as forms
 from handrail.memory.citations.shapes import is_explicit, may_be_made_up
 from handrail.memory.evidence.forest import Forest
 from handrail.memory.evidence.locator import Spot, tail_of
-from handrail.memory.evidence.suspects import Suspect
-from handrail.memory.evidence.tree import Tree, is_usually_ignored
+from handrail.memory.evidence.suspects import Survey, Suspect
+from handrail.memory.evidence.tree import Tree
 from handrail.memory.evidence.whereabouts import Fate, trace
 from handrail.system.record import Record
+from handrail.validation.globs import covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 TRACKED, ANCHORED, UNVERIFIED = "was-tracked", "anchored", "unverified"
+# What a build or a run leaves behind, and what people ignore in their own git settings.
+_USUALLY_UNTRACKED = (
+    *("node_modules", "__pycache__", ".venv", "venv", "target", "dist", "build", "out", "output"),
+    *("coverage", "tmp", "temp", "logs", "data", "uploads", ".cache", ".env*", "*.local.*"),
+    "*.{log,db,sqlite}",
+)
+_PERSONAL_SETTINGS = (".claude/settings.json", ".vscode/settings.json")
 _TEMPLATE_WORDS = ("example", "sample", "template", "dist", "default", "tmpl")
 
 
@@ -25,6 +33,7 @@ class Verdict(Record):
     spot: Spot
     fate: Fate | None = None
     certain: bool = True  # False if other deleted paths end the same way.
+    example: bool = False  # Its sentence reads like an example.
 
 
 def judge_suspects(suspects: list[Suspect], forest: Forest, *, verbose: bool) -> list[Verdict]:
@@ -68,18 +77,17 @@ def _weighed(suspect: Suspect, forest: Forest) -> Verdict:
         if verdict := _once_tracked(suspect.replace(citation=first, spots=spots), forest):
             return verdict
     spot = suspect.survey.anchor(suspect)
-    is_bare = "/" not in citation.path and citation.form not in (forms.TREE, forms.LINK)
-    if spot is None or citation.form == forms.SAMPLE or (is_bare and not spot.base):
+    if spot is None or citation.form == forms.SAMPLE or _need_not_exist(spot, citation.form):
         return Verdict(suspect, UNVERIFIED, suspect.spots[0])
-    # A name that is spelt nowhere else may be a pattern, or something that a build leaves behind.
-    doubtful = may_be_made_up(_missing_part(spot)) or is_usually_ignored(_missing_part(spot))
-    return Verdict(suspect, UNVERIFIED if doubtful else ANCHORED, spot)
+    return Verdict(suspect, ANCHORED, spot)
 
 
-def _missing_part(spot: Spot) -> str:
-    segments = spot.path.split("/")
-    known = sum("/".join(segments[:n]) in spot.tree.index.folders for n in range(1, len(segments)))
-    return "/".join(segments[known:])
+def _need_not_exist(spot: Spot, form: str) -> bool:
+    """Say whether the part of a path that is missing looks like a pattern or like output."""
+    missing = spot.missing_part
+    if may_be_made_up(missing, form) or covers(_USUALLY_UNTRACKED, missing):
+        return True
+    return spot.path.endswith(_PERSONAL_SETTINGS)
 
 
 def _once_tracked(suspect: Suspect, forest: Forest) -> Verdict | None:
@@ -118,7 +126,7 @@ def _read(verdict: Verdict) -> Verdict | None:
         return None
     if claim == DOUBTFUL and verdict.evidence == ANCHORED:
         return verdict.replace(evidence=UNVERIFIED)
-    return verdict
+    return verdict.replace(example=claim == DOUBTFUL)
 
 
 def _is_live_further_off(verdict: Verdict) -> bool:
@@ -159,14 +167,17 @@ def _with_bare_names_settled(verdicts: list[Verdict]) -> list[Verdict]:
         for verdict in verdicts
         if verdict.evidence == TRACKED and not _is_bare(verdict)
     }
+    tracked = {(v.suspect.survey, v.suspect.citation.start) for v in verdicts if v.fate}
     settled = []
     for verdict in verdicts:
-        suspect, fate = verdict.suspect, verdict.fate
-        if verdict.evidence != TRACKED or not _is_bare(verdict):
+        suspect = verdict.suspect
+        if verdict.evidence == TRACKED and _is_among_strangers(suspect, tracked):
+            settled.append(verdict.replace(evidence=UNVERIFIED))
+        elif verdict.evidence != TRACKED or not _is_bare(verdict):
             settled.append(verdict)
         elif full := in_full.get((suspect.survey, tail_of(suspect.citation.path))):
             settled.append(full.replace(suspect=suspect))
-        elif (fate and fate.renamed_to and verdict.certain) or _fits_its_list(verdict):
+        elif _was_plainly_renamed(verdict) or _fits_its_list(verdict):
             settled.append(verdict)
         else:
             settled.append(verdict.replace(evidence=UNVERIFIED))
@@ -181,6 +192,19 @@ def _is_bare(verdict: Verdict) -> bool:
     return not (placed and verdict.spot in verdict.suspect.spots)
 
 
+def _was_plainly_renamed(verdict: Verdict) -> bool:
+    renamed = verdict.fate is not None and verdict.fate.renamed_to is not None
+    return renamed and verdict.certain and not verdict.example
+
+
 def _fits_its_list(verdict: Verdict) -> bool:
     anchor = verdict.suspect.survey.series_anchor(verdict.suspect)
     return anchor is not None and anchor.path == verdict.spot.path
+
+
+def _is_among_strangers(suspect: Suspect, tracked: set[tuple[Survey, int]]) -> bool:
+    """Say whether a short name stands in a list of things that this project never had."""
+    survey, citation = suspect.survey, suspect.citation
+    peers = [] if "/" in tail_of(citation.path) else survey.peers(citation)
+    ours = sum(peer.start in survey.live or (survey, peer.start) in tracked for peer in peers)
+    return len(peers) >= 3 and ours * 4 < len(peers)

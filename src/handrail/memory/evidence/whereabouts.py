@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from handrail.memory.checks.problem import echo
-from handrail.memory.evidence.history import Commit, History
+from handrail.memory.citations.shapes import related_extensions
+from handrail.memory.evidence.history import STAGED, Commit, History
 from handrail.memory.evidence.path_index import parent
 from handrail.memory.evidence.tree import Tree
 from handrail.system.record import Record
@@ -18,11 +19,19 @@ if TYPE_CHECKING:
 _MOST_RENAMES_IN_A_CHAIN = 10
 _MOST_FILES_OF_A_FOLDER = 200
 _DAY = 86400
-_FAMILIES = (
-    ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"),
-    ("md", "mdx", "rst", "txt"),
-    ("json", "jsonc", "json5", "yaml", "yml", "toml"),
+# A file of such a name in another folder is no more likely to be the one than any other.
+_COMMON_STEMS = (
+    "index",
+    "main",
+    "mod",
+    "__init__",
+    "readme",
+    "agents",
+    "claude",
+    "skill",
+    "package",
 )
+_BACKUPS = (".bak", ".old", ".orig", ".backup", ".disabled")
 
 
 class Fate(Record):
@@ -63,6 +72,7 @@ def _trace_files(tree: Tree, history: History, files: set[str]) -> dict[str, Fat
         pending, moving = moving, {}
         for file, (name, commit) in pending.items():
             new = renames.get(commit.id, {}).get(name)
+            new = None if new and new.endswith(_BACKUPS) else new  # As good as deleted.
             later = history.deletion(new, after=commit) if new else None
             if new and new in tree.index.files:
                 fates[file] = Fate(commit, new)
@@ -98,12 +108,14 @@ def whereabouts(tree: Tree, path: str, fate: Fate | None) -> tuple[str, dict[str
     parts: list[str] = []
     details: dict[str, Any] = {}
     if fate is not None:
-        details["commit"] = fate.commit.id
+        when = "the staged changes"
+        if fate.commit.id != STAGED:
+            details["commit"], when = fate.commit.id, f"{fate.commit.id[:7]} ({fate.commit.day})"
         what = "deleted in" if fate.known else "gone since"
         if fate.renamed_to:
             details["renamed_to"] = fate.renamed_to
             what = f"{'renamed' if fate.whole else 'mostly moved'} to {echo(fate.renamed_to)} in"
-        parts.append(f"{what} {fate.commit.id[:7]} ({fate.commit.day})")
+        parts.append(f"{what} {when}")
     if "renamed_to" not in details and (meant := _guess(tree, path)):
         details["suggestion"] = meant
         parts.append(f"did you mean {echo(meant)}?")
@@ -114,7 +126,7 @@ def _guess(tree: Tree, path: str) -> str | None:
     """Return the only tracked path that differs from `path` by case, extension or folder."""
     folder, _, name = path.rpartition("/")
     stem, _, extension = name.rpartition(".")
-    family = next((each for each in _FAMILIES if extension in each), ())
+    family = related_extensions(extension)
     lowered, by_name = name.lower(), tree.index.by_name
     tail = f"/{path.lower()}"
     same_letters = [p for each in by_name if each.lower() == lowered for p in by_name[each]]
@@ -123,8 +135,8 @@ def _guess(tree: Tree, path: str) -> str | None:
     for matches in (
         [p for p in same_letters if f"/{p.lower()}".endswith(tail)],
         [p for p in same_stem if folder and f"/{parent(p)}".endswith(f"/{folder}")],
-        same_letters,
-        [p for p in same_stem if p.rpartition(".")[2] in family],
+        [] if stem.lower() in _COMMON_STEMS else same_letters,
+        [p for p in same_stem if p.rpartition(".")[2] in family and stem not in _COMMON_STEMS],
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None
