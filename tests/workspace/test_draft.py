@@ -15,7 +15,7 @@ def store(folder):
     ("files", "expected"),
     [
         ({}, {}),
-        ({"README.md": "", "tests/test_a.py": "", "docs/conf.py": ""}, {}),
+        ({"README.md": "", "__tests__/a.js": "", "smoke-tests/a.py": "", "docs/conf.py": ""}, {}),
         ({"main.go": "", "main_test.go": ""}, {"project": (".",)}),
         ({"src/a.rs": "", "src/b.rs": "", "src/x/c.rs": ""}, {"project-src": ("src",)}),
         (

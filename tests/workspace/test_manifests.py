@@ -27,8 +27,8 @@ def holding(*primitives):
         (holding(primitive("a", "a", "a")), None),
         ("", f"unreadable manifest: {M} (it is empty)"),
         (
-            '{"repo": "a",\n}',
-            f"unreadable manifest: {M} (line 1, column 13: JSON allows no comma after the last item)",
+            '{"repo": "a"\n// why\n}',
+            f"unreadable manifest: {M} (line 2, column 1: JSON allows no comments)",
         ),
         ("[" * 100_000, f"unreadable manifest: {M} (it is nested too deeply)"),
         (
@@ -156,6 +156,13 @@ def test_declared_paths(project, findings, path, change, fate):
         commit(project, {}, date=at(1))
     note = f"NOTE: missing path: tax declares {path}, which {fate} ({M})"
     assert findings() == findings() == ([note] if fate else [])
+
+
+def test_a_path_left_out_of_a_sparse_checkout_is_not_missing(project, findings):
+    files = {"web/a": "", "api/tax/a": ""}
+    make_repo(project, primitive("all", paths=["web", "api", "api/tax", "gone"]), files=files)
+    git(project, "sparse-checkout", "set", "web")
+    assert findings() == [f"NOTE: missing path: all declares gone, which does not exist ({M})"]
 
 
 def test_the_deepest_path_owns_a_file_and_ties_share_it():

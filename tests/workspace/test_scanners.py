@@ -1,26 +1,18 @@
-import ast
 import random
 import sysconfig
 from pathlib import Path
 
 import pytest
 
+from handrail.workspace.deadline import Deadline, OutOfTimeError
 from handrail.workspace.imports import javascript, python
+from tests.support.import_oracle import by_ast
 
-
-def by_ast(source):
-    found = []
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            found += [(node.lineno, alias.name, "", node.col_offset > 0) for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            module, names = "." * node.level + (node.module or ""), [a.name for a in node.names]
-            found.append((node.lineno, module, " ".join(names), node.col_offset > 0))
-    return sorted(found)
+NEVER = Deadline(float("inf"))
 
 
 def scanned(source):
-    return sorted(statement[:4] for statement in python.scan(source))
+    return sorted(statement[:4] for statement in python.scan(source, NEVER))
 
 
 def test_python_agrees_with_ast_on_the_standard_library():
@@ -84,7 +76,7 @@ def test_javascript_finds_exactly_the_real_imports_in_any_order():
     for _ in range(500):
         lines = rng.choices(real + noise, k=6)
         expected = [(number, "./x") for number, line in enumerate(lines, 1) if line in real]
-        assert [found[:2] for found in javascript.scan(";\n".join(lines))] == expected, lines
+        assert [found[:2] for found in javascript.scan(";\n".join(lines), NEVER)] == expected, lines
 
 
 @pytest.mark.parametrize("language", [python, javascript])
@@ -93,4 +85,12 @@ def test_broken_source_gives_only_lines_that_it_has(language):
     rng = random.Random(5)
     for _ in range(2000):
         source = "".join(rng.choices(pieces, k=20))
-        assert all(1 <= found.line <= source.count("\n") + 1 for found in language.scan(source))
+        assert all(
+            1 <= found.line <= source.count("\n") + 1 for found in language.scan(source, NEVER)
+        )
+
+
+@pytest.mark.parametrize("language", [python, javascript])
+def test_a_scan_stops_at_the_deadline(language):
+    with pytest.raises(OutOfTimeError):
+        language.scan("from " * 1000, Deadline.after(0))

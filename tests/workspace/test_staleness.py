@@ -4,11 +4,21 @@ import shutil
 import pytest
 
 from tests.support.projects import commit, git, write_files
-from tests.support.workspaces import START, at, make_repo, make_stale, manifest, primitive
+from tests.support.workspaces import (
+    START,
+    at,
+    entry,
+    ledger,
+    make_repo,
+    make_stale,
+    manifest,
+    primitive,
+)
 
 STALE = "ALARM: manifest may be stale: project changed {} files since manifest"
 PRIMITIVES = (primitive("tax", paths=["src/tax"]), primitive("guide", paths=["docs/guide"]))
 FILES = {"src/tax/a.py": "one", "docs/guide/a.md": ""}
+SENT = entry("q", artifact="outbox/q.pdf", builtAt=at(0), sentAt=at(1))
 EDITED = manifest("project", *PRIMITIVES, primitive("new"))
 
 
@@ -47,6 +57,7 @@ def set_time(path, hours):
         ({7: {"deliverables.json": {"deliverables": []}, "src/tax/dist/a.js": ""}}, {}, 0, ""),
         ({7: {"src/tax/gen/a.py": ""}}, {"excludeDirs": ["gen"]}, 0, ""),
         ({7: {"src/tax/a.snap": ""}}, {"staleIgnore": ["*.snap"]}, 0, ""),
+        ({7: {**ledger(SENT, deliverableGlobs=["outbox/*"]), "outbox/q.pdf": ""}}, {}, 0, ""),
         ({20: {"src/tax/b.py": ""}}, {"graceHours": 24}, 0, ""),
     ],
 )
@@ -95,6 +106,23 @@ def test_work_merged_from_a_branch_counts(project, findings):
     assert findings() == [f"{STALE.format(1)} (since {baseline[:7]}, 2025-03-03)"]
 
 
+def test_a_change_made_in_a_merge_counts(project, findings):
+    make_repo(project)
+    git(project, "switch", "--create", "topic")
+    commit(project, {"README.md": ""}, date=at(30))
+    git(project, "switch", "main")
+    git(project, "merge", "--no-ff", "--no-commit", "topic")
+    commit(project, {"a.py": ""}, date=at(31))
+    assert findings()[0].startswith(STALE.format(1))
+
+
+def test_a_change_behind_many_harmless_commits_counts(project, findings):
+    alarm = make_stale(project)
+    for hours in range(50, 85):
+        commit(project, {"README.md": str(hours)}, date=at(hours))
+    assert findings() == [alarm]
+
+
 @pytest.mark.parametrize(("saved", "expected"), [(-1, 3), (5, 2), (15, 0), (30, 0)])
 def test_an_untracked_manifest_goes_by_when_it_was_saved(project, findings, saved, expected):
     for hours, name in ((0, "a.py"), (10, "b.py"), (20, "c.py"), (99, "README.md")):
@@ -117,6 +145,16 @@ def test_a_shallow_clone_is_judged_only_if_it_holds_the_baseline(project, tmp_pa
     assert note.startswith("NOTE: staleness skipped: project is a shallow clone")
     git(tmp_path / "copy/project", "fetch", "--deepen=2")
     assert findings(cwd=tmp_path / "copy/project") == [alarm]
+
+
+def test_a_partial_clone_fetches_nothing_and_raises_no_false_alarm(project, tmp_path, findings):
+    alarm = make_stale(project)
+    git(project, "config", "uploadpack.allowFilter", "true")
+    for name, spec in (("blobless", "blob:none"), ("treeless", "tree:0")):
+        git(tmp_path, "clone", f"--filter={spec}", f"file://{project}", f"{name}/project")
+    assert findings(cwd=tmp_path / "blobless/project") == [alarm]
+    [note] = findings(cwd=tmp_path / "treeless/project")
+    assert note.startswith("NOTE: staleness skipped: project is a partial clone")
 
 
 def test_a_damaged_repo_hides_no_other(project, findings):

@@ -29,8 +29,8 @@ _CODE = (
     *(".rb", ".rs", ".scala", ".sh", ".sql", ".svelte", ".swift", ".tf", ".vue", ".zig"),
 )
 _NOT_PRODUCT = re.compile(
-    r"(?:^|/)(?:\.[^/]*|_*(?:tests?|specs?|e2e|fixtures|mocks|testdata|docs?|examples?|benchmarks?"
-    r"|vendor|third[_-]party|venv)_*)/",
+    r"(?:^|/)(?:\.[^/]*|(?:[^/]*[_-])?tests?(?:[_-][^/]*)?|_*(?:specs?|e2e|fixtures|mocks|testdata"
+    r"|docs?|examples?|benchmarks?|vendor|third[_-]party|venv)_*)/",
     re.IGNORECASE,
 )
 # Folders whose name says only that the real parts are one level down.

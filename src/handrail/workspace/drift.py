@@ -5,7 +5,7 @@ from __future__ import annotations
 from handrail.repos.root import CONFIG, GRAPH_FILE, LEDGER, MANIFEST
 from handrail.repos.settings import excluded_folders
 from handrail.validation.config import DEFAULT
-from handrail.validation.globs import covers
+from handrail.validation.globs import Selection
 from handrail.workspace.manifest import Ownership
 
 TYPE_CHECKING = False
@@ -26,10 +26,11 @@ def is_bookkeeping(file: str) -> bool:
 class DriftFilter:
     """Sorts one repo's changed files by its manifest and the workspace's settings."""
 
-    def __init__(self, manifest: Manifest, settings: Settings) -> None:
+    def __init__(self, manifest: Manifest, settings: Settings, outbox: Iterable[str]) -> None:
+        """`outbox` holds the ledgers' own globs: a deliverable is no change to the code."""
         self._ownership = Ownership(manifest.primitives)
         self._excluded = excluded_folders(settings)
-        self._ignored = (*settings["staleIgnore"], *settings["deliverableGlobs"])
+        self._ignored = (*settings["staleIgnore"], *settings["deliverableGlobs"], *outbox)
         # The user's own globs always hold. The defaults give way to a declared path.
         self._declared_wins = settings.origins["staleIgnore"] == DEFAULT
 
@@ -38,13 +39,17 @@ class DriftFilter:
         """The settings that decide what counts, for a cache's key."""
         return sorted(self._excluded), self._ignored, self._declared_wins
 
-    def counts(self, file: str) -> bool:
+    def counted(self, files: Iterable[str]) -> list[str]:
+        ignored = Selection(self._ignored)
+        return [file for file in files if self._counts(file, ignored)]
+
+    def _counts(self, file: str, ignored: Selection) -> bool:
         if is_bookkeeping(file) or not self._excluded.isdisjoint(file.split("/")[:-1]):
             return False
         # Declaring the whole repo says nothing about its README in particular.
         if self._declared_wins and self._ownership.covering_path(file) not in (None, "."):
             return True
-        return not covers(self._ignored, file)
+        return file not in ignored
 
     def touched(self, files: Iterable[str]) -> tuple[str, ...]:
         """Return the ids that own `files`, the one with the most of them first."""

@@ -52,7 +52,9 @@ def _ask_git(
     """Return the paths that git expects to be absent, and the new name of those that moved."""
     if folder.checkout is None:
         return [], {}
-    inputs = (folder.checkout.head(), paths, _saved_at(os.path.join(folder.path, ".gitignore")))
+    is_sparse = os.path.exists(os.path.join(folder.checkout.git_dir, "info", "sparse-checkout"))
+    ignore_file = os.path.join(folder.path, ".gitignore")
+    inputs = (folder.checkout.head(), paths, _saved_at(ignore_file), is_sparse)
     known = cache.get(folder.path, "paths", inputs) if inputs[0] else None
     if known is not None:
         return known[0], known[1]
@@ -60,6 +62,7 @@ def _ask_git(
     moves: dict[str, str] = {}
     try:
         expected = _ignored(folder.path, paths, deadline)
+        expected += _not_checked_out(folder.path, paths, deadline) if is_sparse else []
         for path in [path for path in paths if path not in expected][:_MAX_TRACED]:
             if target := _moved_to(folder.path, path, deadline):
                 moves[path] = target
@@ -78,6 +81,13 @@ def _ignored(directory: str, paths: list[str], deadline: Deadline) -> list[str]:
     asked = "".join(f"./{path}\0./{path}/\0" for path in paths)
     answer = deadline.git(directory, "check-ignore", "-z", "--stdin", stdin=asked, ok=(0, 1))
     return sorted({name[2:].rstrip("/") for name in answer.split("\0") if name})
+
+
+def _not_checked_out(directory: str, paths: list[str], deadline: Deadline) -> list[str]:
+    """Return those that HEAD holds, in a sparse checkout."""
+    listing = ("ls-tree", "-z", "--name-only", "-t", "HEAD", "--")
+    held = deadline.git(directory, *listing, *(f"./{path}" for path in paths)).split("\0")
+    return sorted(set(paths).intersection(held))
 
 
 def _moved_to(directory: str, path: str, deadline: Deadline) -> str | None:

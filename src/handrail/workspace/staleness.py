@@ -6,6 +6,7 @@ import os
 
 from handrail.repos.root import MANIFEST
 from handrail.repos.settings import excluded_folders
+from handrail.system.git import GitError
 from handrail.system.record import Record
 from handrail.validation.text_reader import decode
 from handrail.workspace.drift import DriftFilter, is_bookkeeping
@@ -20,11 +21,12 @@ if TYPE_CHECKING:
     from handrail.system.repository import Checkout
     from handrail.validation.config import Settings
     from handrail.workspace.cache import Cache
+    from handrail.workspace.context import RepoState
     from handrail.workspace.deadline import Deadline
-    from handrail.workspace.manifest import Manifest
 
-NOT_GIT, SHALLOW = "not-git", "shallow"
+NOT_GIT, SHALLOW, PARTIAL = "not-git", "shallow", "partial"
 _NAMED_PRIMITIVES = 3
+_LATEST_COMMITS = 30
 
 
 class Staleness(Record):
@@ -34,19 +36,22 @@ class Staleness(Record):
     baseline: str = ""  # The manifest's last commit and its date, where history decided.
     date: str = ""
     touches: Sequence[str] = ()
-    skipped: str | None = None  # NOT_GIT or SHALLOW.
+    skipped: str | None = None  # NOT_GIT, SHALLOW or PARTIAL.
     capped: Sequence[str] = ()  # Listed paths that were too large to walk to the end.
     escaped: Sequence[str] = ()  # Listed paths that lead out of the repo.
 
 
 def check_staleness(
-    folder: Folder, manifest: Manifest, settings: Settings, cache: Cache, deadline: Deadline
+    state: RepoState, settings: Settings, cache: Cache, deadline: Deadline
 ) -> Staleness:
     """Raises `GitError` or `OutOfTimeError` if there is no answer."""
+    folder, manifest = state.folder, state.manifest
     saved_at = os.stat(os.path.join(folder.path, MANIFEST)).st_mtime
     if folder.checkout is None:
         return _by_file_times(folder, saved_at, settings, deadline)
-    history = _History(folder.checkout, DriftFilter(manifest, settings), deadline)
+    ledgers = state.ledger.book.ledgers if state.ledger else ()
+    outbox = (glob for ledger in ledgers for glob in ledger.globs)
+    history = _History(folder.checkout, DriftFilter(manifest, settings, outbox), deadline)
     head = history.head()
     if head is None:
         return Staleness()
@@ -56,7 +61,12 @@ def check_staleness(
     known = cache.get(folder.path, "staleness", inputs)
     if known is not None:
         return Staleness(**{**known, "touches": tuple(known["touches"])})
-    found = history.staleness(head, text, saved_at, grace)
+    try:
+        found = history.staleness(head, text, saved_at, grace)
+    except GitError as error:
+        if type(error) is GitError and _is_partial_clone(folder.checkout):
+            return Staleness(skipped=PARTIAL)
+        raise
     fields = ("changed", "baseline", "date", "touches", "skipped")
     cache.put(folder.path, "staleness", inputs, {name: getattr(found, name) for name in fields})
     return found
@@ -74,17 +84,18 @@ class _History:
         return self.checkout.head() or self._git(*asked, ok=(0, 1)).strip() or None
 
     def staleness(self, head: str, text: str, saved_at: float, grace: float) -> Staleness:
-        last = self._git("log", "-1", "--format=%H %ct %cI", head, "--", MANIFEST).split()
-        committed = self._committed_text(head) if last else None
+        committed = self._committed_text(head)
         if committed is None:
             return self._since_time(head, saved_at, grace)
-        baseline, committed_at, date = last
         if committed != text:  # Someone is bringing it up to date.
             return Staleness()
+        last = self._git("log", "-1", "--format=%H %ct %cI", head, "--", MANIFEST)
+        baseline, committed_at, date = last.split()
         if baseline in self.checkout.shallow_boundary():
             return Staleness(skipped=SHALLOW)
         files = self._drift(baseline, head)
-        if not files or self._last_change(head, files) <= int(committed_at) + grace:
+        limit = int(committed_at) + grace
+        if not files or not self._changed_after(limit, set(files), f"{baseline}..{head}"):
             return Staleness()
         touches = self.drift.touched(files)[:_NAMED_PRIMITIVES]
         return Staleness(len(files), baseline[:7], date[:10], touches)
@@ -100,35 +111,41 @@ class _History:
         if baseline == head:
             return []
         names = self._git("diff-tree", "-r", "-z", "--name-only", "--no-renames", baseline, head)
-        return [name for name in names.split("\0") if name and self.drift.counts(name)]
+        return self.drift.counted(names.split("\0")[:-1])
 
-    def _last_change(self, head: str, files: list[str]) -> int:
-        """Return the time of the newest commit that touched any of `files`."""
-        # git reads one path to a line, so a line break in a name is left to a wildcard.
-        specs = (
-            ":(top)" + "".join("?" if c in "\r\n\\*[" else c for c in file)
-            if "\n" in file or "\r" in file
-            else f":(literal){file}"
-            for file in files
+    def _changed_after(self, limit: float, files: set[str], commits: str) -> bool:
+        """Say whether one of `commits` touched any of `files` later than `limit`."""
+        # The latest few nearly always settle it, and a long history is slow to list.
+        return any(
+            when > limit and name in files
+            for options in ([f"--max-count={_LATEST_COMMITS}"], [])
+            for name, when in self._change_times(*options, commits).items()
         )
-        stdin = "\n".join([head, "--", *specs, ""])
-        found = self._git("rev-list", "-1", "--timestamp", "--stdin", stdin=stdin).split()
-        return int(found[0]) if found else 0
 
     def _since_time(self, head: str, saved_at: float, grace: float) -> Staleness:
         """Judge a manifest that git does not track by the commits made since it was saved."""
-        options = ("-z", "--name-only", "--no-renames", "--root", "--format=%x00/%ct")
-        log = self._git("log", f"--max-age={int(max(saved_at, 0)) + 1}", *options, head, "--")
-        changed_at: dict[str, int] = {}
-        for commit in log.split("\0/")[1:]:
-            when, _, names = commit.partition("\0")
-            for name in filter(None, names.removeprefix("\n").split("\0")):
-                changed_at.setdefault(name, int(when))
-        times = [when for name, when in changed_at.items() if self.drift.counts(name)]
+        changed_at = self._change_times(f"--max-age={int(max(saved_at, 0)) + 1}", head)
+        times = [changed_at[name] for name in self.drift.counted(changed_at)]
         return _stale_if_later(times, saved_at + grace)
 
-    def _git(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
-        return self._deadline.git(self.checkout.root, *arguments, stdin=stdin, ok=ok)
+    def _change_times(self, *commits: str) -> dict[str, int]:
+        """Return when each file last changed. A merge changes what differs from all its parents."""
+        options = ("-z", "-c", "--name-only", "--no-renames", "--root", "--format=%x00/%ct")
+        changed_at: dict[str, int] = {}
+        for commit in self._git("log", *options, *commits, "--").split("\0/")[1:]:
+            when, _, names = commit.partition("\0")
+            for name in filter(None, names.removeprefix("\n").split("\0")):
+                changed_at[name] = max(int(when), changed_at.get(name, 0))
+        return changed_at
+
+    def _git(self, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
+        return self._deadline.git(self.checkout.root, *arguments, ok=ok)
+
+
+def _is_partial_clone(checkout: Checkout) -> bool:
+    """Such a clone fetches old trees on demand, which a check must never make it do."""
+    packs = os.path.join(checkout.common_dir, "objects", "pack")
+    return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
 
 
 def _by_file_times(

@@ -63,7 +63,7 @@ def survey(workspace: Workspace, effort: Effort) -> Survey:
         state = _attempt(
             state,
             context.STALENESS,
-            lambda: {"staleness": check_staleness(folder, manifest, settings, cache, deadline)},
+            lambda: {"staleness": check_staleness(state, settings, cache, deadline)},
         )
         return _attempt(
             state,

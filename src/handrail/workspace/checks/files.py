@@ -8,7 +8,7 @@ from handrail.validation.config_files import OWN_FILE
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Rule
 from handrail.validation.sanitise import sanitise
-from handrail.workspace.checks.line import PATH_LIMIT, say, short
+from handrail.workspace.checks.line import PATH_LIMIT, clipped, say
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _invalid_manifests(survey: Survey) -> Iterator[Finding]:
 def _invalid_primitives(survey: Survey) -> Iterator[Finding]:
     for state in survey.repos:
         for name, fault in state.manifest.dropped:
-            named = f" {short(name)}" if name else ""
+            named = f" {clipped(name)}" if name else ""
             message = f"invalid primitive{named} in {state.manifest_name}: {fault}"
             yield say(INVALID_PRIMITIVE, state, message)
 
@@ -67,7 +67,7 @@ def _missing_paths(survey: Survey) -> Iterator[Finding]:
             if missing.moved_to:
                 fate += f"; git shows it renamed to {sanitise(missing.moved_to, PATH_LIMIT)}"
             path = sanitise(missing.path, PATH_LIMIT)
-            message = f"missing path: {short(missing.primitive)} declares {path}, which {fate}"
+            message = f"missing path: {clipped(missing.primitive)} declares {path}, which {fate}"
             yield say(MISSING_PATH, state, f"{message} ({state.manifest_name})")
 
 

@@ -6,7 +6,7 @@ from handrail.repos.root import CONFIG, MANIFEST
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Rule
 from handrail.validation.suggest import did_you_mean
-from handrail.workspace.checks.line import say, short, some
+from handrail.workspace.checks.line import clipped, say, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def _repeated_repos(survey: Survey) -> Iterator[Finding]:
         if len(states) > 1:
             files = some([f"{state.name}/{MANIFEST}" for state in states])
             message = (
-                f"repo {short(name)} is declared in {len(states)} directories ({files}); "
+                f"repo {clipped(name)} is declared in {len(states)} directories ({files}); "
                 f"a copy belongs in excludeRepos, in {CONFIG}"
             )
             yield say(REPEATED_REPO, states[1], message)
@@ -43,7 +43,7 @@ def _unknown_targets(survey: Survey) -> Iterator[Finding]:
             others = (other for other in known if other != name)
             hint = did_you_mean(target, others) if steps > 0 else ""
             steps -= len(known) * (len(target) + 1) ** 2
-            pair = f"{short(name)} -> {short(target)}"
+            pair = f"{clipped(name)} -> {clipped(target)}"
             message = f"unknown consumes target: {pair} ({state.manifest_name}){hint}"
             yield say(UNKNOWN_TARGET, state, message)
 
@@ -63,14 +63,14 @@ def _repeated_ids(survey: Survey) -> Iterator[Finding]:
     for first, later in survey.graph.collisions:
         if first.repo != later.repo or first.dir == later.dir:
             files = f"{states[first.dir].manifest_name} and {states[later.dir].manifest_name}"
-            message = f"duplicate primitive id: {short(first.primitive.id)} ({files})"
+            message = f"duplicate primitive id: {clipped(first.primitive.id)} ({files})"
             yield say(REPEATED_ID, states[later.dir], message)
 
 
 def _cycles(survey: Survey) -> Iterator[Finding]:
     states = {state.name: state for state in survey.described}
     for loop in survey.graph.cycles():
-        steps = [short(name) for name in loop]
+        steps = [clipped(name) for name in loop]
         if len(loop) > _CYCLE_SHOWN + 2:
             steps[_CYCLE_SHOWN:-1] = [f"({len(loop) - _CYCLE_SHOWN - 1} more)"]
         yield say(CYCLE, states[survey.graph.nodes[loop[0]].dir], f"cycle: {' -> '.join(steps)}")

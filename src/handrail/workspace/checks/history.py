@@ -6,7 +6,7 @@ from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Rule
 from handrail.workspace import context
 from handrail.workspace.checks.line import say, some
-from handrail.workspace.staleness import NOT_GIT, SHALLOW
+from handrail.workspace.staleness import NOT_GIT, PARTIAL, SHALLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ STALE_KIND, FAILED_KIND = "stale", "staleness-failed"
 _SKIPPED = {
     NOT_GIT: "is not a git repo, and nonGitRepos lists no paths for it",
     SHALLOW: "is a shallow clone that lacks the manifest's last commit (git fetch --unshallow)",
+    PARTIAL: "is a partial clone that lacks old trees (one made with --filter=blob:none has them)",
 }
 
 

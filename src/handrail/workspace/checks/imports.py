@@ -5,7 +5,7 @@ from __future__ import annotations
 from handrail.validation.finding import ERROR, WARN
 from handrail.validation.rule import Rule
 from handrail.validation.sanitise import sanitise
-from handrail.workspace.checks.line import PATH_LIMIT, say, short
+from handrail.workspace.checks.line import PATH_LIMIT, clipped, say
 from handrail.workspace.imports.lint import BASIC, DEFERRED, WIDER
 
 TYPE_CHECKING = False
@@ -27,9 +27,9 @@ def _crossings(survey: Survey, rule: Rule[Survey], grade: int) -> Iterator[Findi
                 continue
             file = f"{sanitise(state.name, _DIR_LIMIT)}/{sanitise(found.file, PATH_LIMIT)}"
             message = (_DEFERRED if grade == DEFERRED else _UNDECLARED).format(
-                source=short(found.source),
-                targets="|".join(map(short, found.targets)),
-                site=f"{file}:{found.line} imports {short(found.spec)}",
+                source=clipped(found.source),
+                targets="|".join(map(clipped, found.targets)),
+                site=f"{file}:{found.line} imports {clipped(found.spec)}",
             )
             yield say(rule, state, message, found.file, found.line, remark=grade == DEFERRED)
 

@@ -45,7 +45,7 @@ def fails_strict_run(finding: Finding) -> bool:
     return finding.severity != WARN or not finding.details.get("remark")
 
 
-def short(text: str) -> str:
+def clipped(text: str) -> str:
     return sanitise(text, ID_LIMIT)
 
 

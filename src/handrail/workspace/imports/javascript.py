@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from handrail.workspace.deadline import Deadline
 from handrail.workspace.imports.statement import Import
 
 _BASIC = (".js", ".mjs", ".cjs", ".ts")
@@ -34,13 +35,14 @@ _PATTERN = re.compile(r"(?:[^\\/\[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,500}/"
 _BEFORE_PATTERN = re.compile(r"(?:[(,=:\[!&|?{;+*%~^]|=>|\b(?:return|typeof|case)|\A)\s*\Z")
 
 
-def scan(text: str) -> list[Import]:
+def scan(text: str, deadline: Deadline) -> list[Import]:
     """Return the relative imports, leaving out comments, strings, templates and patterns."""
     found = []
     braces: list[str] = []  # Each `${` and `{` that is open inside a template.
     position = counted = 0
     line, statement = 1, None
     while token := (_IN_PLACEHOLDER if braces else _IN_CODE).search(text, position):
+        deadline.remaining()
         start, position = token.span()
         if token["comment"] == "/*":
             end = text.find("*/", position)

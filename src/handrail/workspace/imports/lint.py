@@ -56,9 +56,9 @@ def lint_imports(
     if known is None:
         from handrail.workspace.imports.sources import Sources
 
-        sources = Sources(walk.directory, stamps)
+        sources = Sources(walk.directory, stamps, walk.deadline)
         sources.read(cache, reading)
-        crossings = _crossings(sources, primitives, ownership, walk.deadline)
+        crossings = _crossings(sources, primitives, ownership)
         rows = [(c.source, c.targets, c.grade, c.file, c.line, c.spec) for c in crossings]
         known = rows, sources.unreadable
         cache.put(walk.directory, "imports", inputs, known)
@@ -69,13 +69,13 @@ def lint_imports(
 
 
 def _crossings(
-    sources: Sources, primitives: Sequence[Primitive], ownership: Ownership, deadline: Deadline
+    sources: Sources, primitives: Sequence[Primitive], ownership: Ownership
 ) -> list[Crossing]:
     allowed: dict[str, set[str]] = {}
     for primitive in primitives:
         allowed.setdefault(primitive.id, {primitive.id}).update(primitive.consumes)
     found: dict[tuple[str, tuple[str, ...]], Crossing] = {}
-    for file, statement, target, basic in sources.links(deadline):
+    for file, statement, target, basic in sources.links():
         targets = ownership.owners(target)
         grade = DEFERRED if statement.deferred else BASIC if basic else WIDER
         for owner in ownership.owners(file) if targets else ():

@@ -11,6 +11,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
+from handrail.workspace.deadline import Deadline
 from handrail.workspace.imports.statement import Import
 
 _GAP = r"(?:[ \t\f]|\\\n)"
@@ -20,7 +21,7 @@ _TOKEN = re.compile(
       \#[^\n]*
     | (?P<quote>\"\"\"|'''|"|')
     | (?<![\w.])(?:
-        from\b(?P<module>(?:[\w.]|{_GAP}){{1,500}}?)\bimport\b
+        from\b(?:(?P<module>(?:[\w.]|{_GAP}){{1,500}}?)\bimport\b)?
       | (?P<plain>import)\b
     ))
     """,
@@ -34,12 +35,13 @@ _NAMES = re.compile(rf"{_GAP}*(?:\((?:[\w\s,\\]|#[^\n]*)*|(?:[\w.,*]|{_GAP})*)")
 _NOT_NAMES = re.compile(r"#[^\n]*|[(\\]")
 
 
-def scan(text: str) -> list[Import]:
+def scan(text: str, deadline: Deadline) -> list[Import]:
     """Return the imports in `text`, leaving out comments and strings."""
     found = []
     position = counted = 0
     line = 1
     while token := _TOKEN.search(text, position):
+        deadline.remaining()
         position = token.end()
         if token["quote"]:
             position = _string_end(text, position, token["quote"])

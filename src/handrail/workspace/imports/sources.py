@@ -18,15 +18,16 @@ MAX_SOURCE_BYTES = 2 << 20
 class Sources:
     """The source files of the repo at `directory`, given with a stamp that changes with each."""
 
-    def __init__(self, directory: str, stamps: Mapping[str, str]) -> None:
+    def __init__(self, directory: str, stamps: Mapping[str, str], deadline: Deadline) -> None:
         self.unreadable: list[tuple[str, str]] = []  # Each file, with the cause.
         self._directory = directory
         self._stamps = stamps
+        self._deadline = deadline
         self._imports: dict[str, Sequence[Import]] = {}
         self._listings: dict[str, frozenset[str]] = {}
 
-    def read(self, cache: Cache, deadline: Deadline) -> None:
-        """Scan what `cache` lacks. At the deadline, the next run will carry on from here."""
+    def read(self, cache: Cache, reading: Deadline) -> None:
+        """Scan what `cache` lacks. No file is begun after `reading`; the next run carries on."""
         known = cache.get(self._directory, "sources", None) or {}
         for file, (stamp, imports) in known.items():
             if self._stamps.get(file) == stamp:
@@ -34,10 +35,10 @@ class Sources:
         unchanged = len(self._imports)
         try:
             for file in [file for file in self._stamps if file not in self._imports]:
-                deadline.remaining()
+                reading.remaining()
                 source = read_text(os.path.join(self._directory, file), MAX_SOURCE_BYTES)
                 if source.problem is None:
-                    self._imports[file] = _language(file).scan(source.text)
+                    self._imports[file] = _language(file).scan(source.text, self._deadline)
                 else:
                     self.unreadable.append((file, source.problem))
         finally:
@@ -45,10 +46,10 @@ class Sources:
                 found = {f: (self._stamps[f], imports) for f, imports in self._imports.items()}
                 cache.put(self._directory, "sources", None, found)
 
-    def links(self, deadline: Deadline) -> Iterator[tuple[str, Import, str, bool]]:
+    def links(self) -> Iterator[tuple[str, Import, str, bool]]:
         """Yield a file, its import, the file that it names, and whether the basic rules saw it."""
         for file, imports in sorted(self._imports.items()):
-            deadline.remaining()
+            self._deadline.remaining()
             for statement, target, basic in _language(file).resolve(file, imports, self._exists):
                 yield file, statement, target, basic
 

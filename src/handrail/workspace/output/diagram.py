@@ -10,8 +10,9 @@ from handrail.workspace.graph import Graph
 
 Edge = tuple[str, str]
 
-MAX_BOXES, MAX_ARROWS = 40, 60
-_MAX_ARROWS_AT_A_BOX = 6  # Once some must go, so that one hub does not take them all.
+MAX_BOXES, MAX_ARROWS = 40, 60  # A graph within these is drawn whole.
+_EXCERPT_BOXES, _EXCERPT_ARROWS = 20, 20  # What stays legible at the width of a page.
+_EXCERPT_ARROWS_AT_A_BOX = 4  # So that one hub does not take them all.
 _LABEL_LIMIT = 40
 
 
@@ -74,11 +75,12 @@ def _busiest(names: Collection[str], weights: Mapping[Edge, int]) -> tuple[set[s
     drawn: Counter[str] = Counter()
     arrows: list[Edge] = []
     for edge in sorted(weights, key=lambda e: (-weights[e], -degree[e[0]] - degree[e[1]], e)):
-        has_room = len(drawn.keys() | edge) <= MAX_BOXES and len(arrows) < MAX_ARROWS
-        if has_room and all(drawn[name] < _MAX_ARROWS_AT_A_BOX for name in edge):
+        has_room = len(drawn.keys() | edge) <= _EXCERPT_BOXES and len(arrows) < _EXCERPT_ARROWS
+        if has_room and all(drawn[name] < _EXCERPT_ARROWS_AT_A_BOX for name in edge):
             arrows.append(edge)
             drawn.update(edge)
-    return set(drawn or sorted(names)[:MAX_BOXES]), arrows
+    rest = sorted((name for name in names if name not in drawn), key=lambda n: (-degree[n], n))
+    return {*drawn, *rest[: _EXCERPT_BOXES - len(drawn)]}, arrows
 
 
 def _label(text: str) -> str:

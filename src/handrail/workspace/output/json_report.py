@@ -8,7 +8,7 @@ from handrail.deliverables.json_shape import deliverable_json
 from handrail.deliverables.rules import ALARM, NOTE, PROBLEM
 from handrail.validation.finding import Finding
 from handrail.validation.sanitise import sanitise
-from handrail.workspace.checks.line import short
+from handrail.workspace.checks.line import clipped
 from handrail.workspace.context import Survey
 from handrail.workspace.graph import Node
 from handrail.workspace.rules import REGISTRY, category, messages
@@ -27,11 +27,11 @@ def survey_json(survey: Survey, findings: list[Finding], *, whole: bool) -> dict
     books = [state.ledger.book for state in survey.repos if state.ledger]
     return {
         "version": VERSION,
-        "repos": [short(name) for name in survey.repo_names],
+        "repos": [clipped(name) for name in survey.repo_names],
         "primitives": [_primitive(node, limit) for node in graph.nodes.values()],
-        "edges": [[short(consumer), short(consumed)] for consumer, consumed in graph.edges],
-        "orphans": [short(name) for name in graph.orphans],
-        "hubs": [{"id": short(hub), "inDegree": len(graph.consumers[hub])} for hub in graph.hubs],
+        "edges": [[clipped(consumer), clipped(consumed)] for consumer, consumed in graph.edges],
+        "orphans": [clipped(name) for name in graph.orphans],
+        "hubs": [{"id": clipped(hub), "inDegree": len(graph.consumers[hub])} for hub in graph.hubs],
         **{name: lines[:limit] for name, lines in texts.items()},
         "alarms": [_alarm(found, repos) for found in findings if category(found) == ALARM],
         "deliverables": [deliverable_json(item) for book in books for item in book.deliverables],
@@ -46,13 +46,13 @@ def error_json(cause: str) -> dict[str, Any]:
 def _primitive(node: Node, limit: int | None) -> dict[str, Any]:
     primitive = node.primitive
     return {
-        "id": short(primitive.id),
-        "repo": short(node.repo),
+        "id": clipped(primitive.id),
+        "repo": clipped(node.repo),
         "kind": sanitise(primitive.kind, _WORD_LIMIT),
         "status": sanitise(primitive.status, _WORD_LIMIT),
         "desc": sanitise(primitive.desc, _TEXT_LIMIT),
         "paths": [sanitise(path, _TEXT_LIMIT) for path in primitive.paths[:limit]],
-        "consumes": [short(name) for name in primitive.consumes[:limit]],
+        "consumes": [clipped(name) for name in primitive.consumes[:limit]],
         "terminal": primitive.terminal,
     }
 
@@ -63,7 +63,7 @@ def _alarm(finding: Finding, repos: dict[str, str | None]) -> dict[str, str]:
     named = repos.get(details["directory"]) if REGISTRY.get(finding.rule) else None
     return {
         "kind": details["kind"],
-        "repo": short(named or details["dir"]),
+        "repo": clipped(named or details["dir"]),
         **({"id": sanitise(details["id"])} if "id" in details else {}),
         "text": finding.message,
     }
