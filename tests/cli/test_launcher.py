@@ -43,7 +43,7 @@ def assert_guards_work(project, program, **options):
     event = payload("claude-PreToolUse-Bash", project, tool_input={"command": "python3 notify.py"})
     reply = run_hook("send-chokepoint", event, program=program, **options)
     assert "notify.py" in denial_of(reply)
-    assert "systemMessage" not in reply
+    assert "install" not in reply.get("systemMessage", "")  # As it would say without bashlex.
     done = run("prose-smell", "draft.md", program=program, cwd=project, **options)
     assert (done.returncode, "draft.md:1:" in done.stdout) == (1, True), done.stderr
 
@@ -54,17 +54,7 @@ def test_oldest_and_newest_python(which, tmp_path, project, home, real_environme
     if python is None:
         unavailable("there is no Python 3.9 on PATH or in HANDRAIL_TEST_PYTHONS")
     wheels = tmp_path / "wheels"
-    download = [
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "download",
-        "--quiet",
-        "--dest",
-        wheels,
-    ]
+    download = [python, "-m", "pip", "download", "--quiet", "--dest", wheels]
     subprocess.run(
         [*download, "-r", ROOT / "hooks/requirements.txt"], env=real_environment, check=True
     )

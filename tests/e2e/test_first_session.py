@@ -14,7 +14,8 @@ SENDS = [shell("python3 notify.py"), shell("python3 sender.py"), shell("ls")]
 
 @pytest.fixture
 def faulty(project):
-    manifest = {"primitives": [{"id": "app", "kind": "module", "path": "src"}]}
+    app = {"id": "app", "kind": "module", "status": "live", "desc": "The app.", "paths": ["src"]}
+    manifest = {"repo": "shop", "primitives": [app]}
     files = {".send-chokepoint.json": {"sender": "sender.py"}, "deliverables.json": UNSENT_LEDGER}
     files |= {"substrate.json": manifest, "notify.py": SENDING_SCRIPT, "sender.py": APPROVED}
     commit(project, {**files, "src/app.py": ""}, date="2025-01-06T09:00:00Z")
@@ -24,7 +25,7 @@ def faulty(project):
 
 def assert_alarms_and_tripwire(played, project):
     assert "UNSENT" in played.sent(0) and "q3-report" in played.sent(0)
-    assert "STALE" in played.sent(0)
+    assert "manifest may be stale" in played.sent(0)
     refused, approved, listed = played.tool_results[:3]
     assert "send-chokepoint" in refused
     assert not (project / "started").exists()
