@@ -67,7 +67,7 @@ def parse(text: str, *, repair: bool = False) -> Frontmatter:
         return Frontmatter(None, body, {}, _why_no_block(text), 1)
     document = first = parse_yaml(block)
     line = None if first.line is None else min(first.line, block.count("\n")) + _FIRST_LINE - 1
-    if first.problem is not None and repair:
+    if first.problem is not None and repair and not first.over_limit:
         document = parse_yaml(_with_values_quoted(block))
     if document.problem is not None:
         return Frontmatter(block, body, {}, f"it is not valid YAML ({first.problem})", line)

@@ -31,17 +31,19 @@ class YamlDocument(Record):
     value: Any = None
     problem: str | None = None
     line: int | None = None
+    over_limit: bool = False  # The problem is its size, not its syntax.
 
 
 class _RefusedError(Exception):
-    def __init__(self, problem: str, event: Any) -> None:
-        self.document = YamlDocument(None, problem, event.start_mark.line + 1)
+    def __init__(self, problem: str, event: Any, *, over_limit: bool = False) -> None:
+        self.document = YamlDocument(None, problem, event.start_mark.line + 1, over_limit)
 
 
 def parse_yaml(text: str) -> YamlDocument:
     """Parse one document. Raises `MissingPackageError` if it needs PyYAML and that is absent."""
     if len(text) > MAX_CHARACTERS:
-        return YamlDocument(problem=f"it is over the limit of {MAX_CHARACTERS:,} characters")
+        problem = f"it is over the limit of {MAX_CHARACTERS:,} characters"
+        return YamlDocument(problem=problem, over_limit=True)
     try:
         return YamlDocument(parse_map(text))
     except BeyondSubsetError:
@@ -96,7 +98,8 @@ class _Builder:
             return value
         self._count(1, event)
         if depth > MAX_DEPTH:
-            raise _RefusedError(f"it is nested more than {MAX_DEPTH} levels deep", event)
+            problem = f"it is nested more than {MAX_DEPTH} levels deep"
+            raise _RefusedError(problem, event, over_limit=True)
         if kind == "ScalarEvent":
             value = self._scalar(event)
         elif kind == "SequenceStartEvent":
@@ -131,4 +134,4 @@ class _Builder:
         self._values += values
         if self._values > MAX_VALUES:
             problem = f"with its aliases expanded it holds over {MAX_VALUES:,} values"
-            raise _RefusedError(problem, event)
+            raise _RefusedError(problem, event, over_limit=True)

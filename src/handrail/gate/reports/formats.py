@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
@@ -13,6 +14,7 @@ from handrail.gate.registry import CHECKS, REGISTRY
 from handrail.gate.reports import terminal, wording
 from handrail.gate.reports.json_report import check_json, evaluation_json, marketplace_json
 from handrail.gate.reports.json_writer import json_pieces
+from handrail.system.paths import absolute, display, is_within
 from handrail.system.record import Record
 from handrail.validation.render.github import render_annotations
 from handrail.validation.sanitise import sanitise
@@ -34,7 +36,7 @@ def render(result: Result, request: Request) -> Iterable[str]:
         value = _json(result, request) if request.format == JSON else _sarif(result)
         return chain(json_pieces(value), "\n")
     if request.format == GITHUB:
-        return (f"{line}\n" for line in _annotations(result))
+        return (f"{line}\n" for line in _annotations(result, request.target))
     extra: dict[str, list[str]] = {}
     for name, report in request.extras.items():
         extra.update(wording.extra_report(name, report))
@@ -62,8 +64,15 @@ def _sarif(result: Result) -> object:
     return render_sarif(REGISTRY.tool, rules, findings)
 
 
-def _annotations(result: Result) -> list[str]:
+def _annotations(result: Result, target: str) -> list[str]:
     findings = result.live if isinstance(result, Grade) else result.claimed
+    # GitHub places an annotation by its path from the top of the checkout.
+    workspace, folder = os.environ.get("GITHUB_WORKSPACE"), absolute(target)
+    if workspace and is_within(folder, workspace):
+        findings = [
+            f.replace(file=f.file and display(absolute(f.file, folder), workspace))
+            for f in findings
+        ]
     lines = render_annotations(findings)
     if isinstance(result, Marketplace) and result.verdict == UNKNOWN_VERDICT:
         lines.append("::error::No member could be graded; give their clones with --members.")

@@ -1,0 +1,87 @@
+"""Seeded comparisons of the gate's small parsers with slower, plainer statements of them."""
+
+import json
+import posixpath
+import random
+import re
+import shutil
+import subprocess
+
+from handrail.gate.checks.host.js_regex import problem_in
+from handrail.gate.subject.fences import read_fences
+from handrail.gate.subject.launches import launches
+from handrail.gate.subject.links import local_links
+from handrail.gate.subject.tree import inside
+from handrail.validation.markdown import FENCE, Document
+from tests.support.needs import unavailable
+
+NODE_JUDGE = """const ok = (p) => { try { new RegExp(p); return true } catch { return false } };
+console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(ok)))"""
+
+
+def samples(pieces, count, longest):
+    rng = random.Random(6)
+    return ["".join(rng.choices(pieces, k=rng.randint(1, longest))) for _ in range(count)]
+
+
+def test_matchers_are_judged_as_node_judges_them():
+    if not shutil.which("node"):
+        unavailable("node is the judge of JavaScript's regular expressions")
+    pieces = [
+        *"az()[]*+?|^$-.{}\\",
+        "(?:",
+        "(?=",
+        "(?<!",
+        "(?P<",
+        "{2}",
+        "{2,1}",
+        "\\b",
+        "\\d",
+        "[a-z]",
+    ]
+    patterns = samples(pieces, 5000, 6)
+    judged = subprocess.run(
+        ["node", "-e", NODE_JUDGE], input=json.dumps(patterns), capture_output=True, text=True
+    )
+    verdicts = json.loads(judged.stdout)
+    assert [
+        p for p, is_valid in zip(patterns, verdicts) if is_valid != (problem_in(p) is None)
+    ] == []
+
+
+def test_links_are_those_of_the_plain_pattern():
+    for text in samples(["[", "]", "(", ")", "](", "a", "\n"], 5000, 12):
+        expected = [target.strip() for target in re.findall(r"\[[^\]]*\]\(([^)]+)\)", text)]
+        assert [target for target, _ in local_links(text)] == expected, text
+
+
+def test_fences_open_where_commonmark_opens_them():
+    for text in samples(["```\n", "````\n", "~~~\n", "```a\n", "``` a `\n", "a\n", "\n"], 2000, 8):
+        starts = [
+            text.count("\n", 0, b.start) + 1 for b in Document(text).blocks if b.kind == FENCE
+        ]
+        assert [fence.line for fence in read_fences(text)] == starts, text
+
+
+def test_paths_are_normalised_as_posix_does():
+    for path in samples(["a", "/", ".", ".."], 2000, 8):
+        normal = posixpath.normpath(path)
+        leaves = normal.startswith("/") or normal.split("/")[0] == ".."
+        assert inside(path) == (None if leaves else "" if normal == "." else normal), path
+
+
+def test_any_command_gives_only_paths_inside_the_plugin():
+    pieces = [
+        "${CLAUDE_PLUGIN_ROOT}",
+        "/a.sh",
+        "/..",
+        "sh ",
+        "-c ",
+        "cd ",
+        "env ",
+        " && ",
+        *"\"' $(){}`\\\0",
+    ]
+    found = [launch for command in samples(pieces, 3000, 8) for launch in launches(command, None)]
+    assert len(found) > 100
+    assert [launch for launch in found if launch.path and inside(launch.path) != launch.path] == []
