@@ -4,15 +4,12 @@ import sys
 
 import pytest
 
+from tests.support.faults import MACHINE_DRAFT
 from tests.support.needs import unavailable
 from tests.support.plugin import pythons
 from tests.support.projects import ROOT, write_files
 
 ACCEPTED = "outbound_mail: accepted by "
-SMELLY = (
-    "In today's fast-paced world, Relay isn't just a queue, it's a game-changer. Let's delve into "
-    "the rich tapestry of features that unlock the potential of your team.\n"
-)
 
 
 def body_of(message):
@@ -136,7 +133,7 @@ def test_a_fresh_copy_allows_nobody(sender, project):
 @pytest.mark.parametrize(
     ("draft", "cause"),
     [
-        (f"Note: {SMELLY}", "draft.md:1:7 Note: In today"),
+        (MACHINE_DRAFT, "draft.md:3:7 Relay isn't just"),
         ("\n", "is empty"),
         (b"%PDF-1.4 stream\0\1", "not text"),
         ("x" * 1_000_001, "over"),
@@ -151,7 +148,9 @@ def test_a_bad_draft_is_not_sent(sender, mailbox, project, draft, cause):
 
 
 def test_a_quoted_thread_is_not_held_against_the_draft(sender, project):
-    write_files(project, {"draft.md": f"No, thanks.\n\n-----Original Message-----\n{SMELLY}"})
+    write_files(
+        project, {"draft.md": f"No, thanks.\n\n-----Original Message-----\n{MACHINE_DRAFT}"}
+    )
     assert sender().returncode == 0
 
 
