@@ -23,7 +23,8 @@ _OTHERS = frozenset(
     "diff mmd zip tex".split()
 )
 EXTENSIONS = frozenset((*LANGUAGES, *_SETTINGS, *_OTHERS))
-_BUILD_FILES = ("Makefile", "Dockerfile", "Gemfile", "CMakeLists.txt", "requirements", ".eslintrc")
+_BARE_NAMES = ("Makefile", "Dockerfile", "Gemfile")
+_BUILD_FILES = (*_BARE_NAMES, "CMakeLists.txt", "requirements", ".eslintrc")
 _NOT_BUILT = frozenset(
     "docs doc .github .claude .codex .cursor .vscode .idea .git tmp .tmp scratch".split()
 )
@@ -33,6 +34,15 @@ _OWN_RECORDS = ("deliverables.json", "substrate.json", ".handrail.json")
 def extension(path: str) -> str:
     name = path.rpartition("/")[2]
     return name.rpartition(".")[2] if "." in name else ""
+
+
+def names_a_file(text: str) -> bool:
+    return extension(text) in EXTENSIONS or text.rpartition("/")[2] in _BARE_NAMES
+
+
+def same_sort(first: str, second: str) -> bool:
+    """Say whether two files are both code, both settings, or both neither."""
+    return all((extension(first) in s) == (extension(second) in s) for s in (LANGUAGES, _SETTINGS))
 
 
 def is_source(relative: str) -> bool:

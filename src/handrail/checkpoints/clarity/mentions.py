@@ -59,4 +59,4 @@ def _path(word: str) -> str:
     is_extension = path.startswith(".") and path[1:] in EXTENSIONS
     if is_host or is_product or is_extension or ".." in path:
         return ""
-    return path if slash or extension(path) in EXTENSIONS else ""
+    return path if extension(path) in EXTENSIONS else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.checkpoints.file_types import same_sort
 from handrail.system.record import Record
 from handrail.validation.finding import WARN
 from handrail.validation.rule import Registry, Rule
@@ -32,10 +32,10 @@ class References(Record):
 
 
 def _missing(references: References) -> Iterator[Finding]:
+    listing = "/\0/".join(("", *references.files, *references.settled, ""))
     for mention in references.mentions:
         path = mention.path
-        known = any(f"/{path}/" in f"/{file}/" for file in (*references.files, *references.settled))
-        near = [] if known or mention.to_create else _near(path, references.files)
+        near = [] if mention.to_create or f"/{path}/" in listing else _near(path, references.files)
         if near:
             text = f"there is no {path}; the nearest: {', '.join(near[:_NEAR_NAMES])}"
             yield MISSING.finding(text, quote=path)
@@ -55,34 +55,29 @@ def _ambiguous(references: References) -> Iterator[Finding]:
 
 def _near(path: str, files: Sequence[str]) -> list[str]:
     """Return the files that `path` may be a slip for, the closest first."""
-    depth, name = path.count("/") + 1, path.rpartition("/")[2]
-    if extension(name) not in EXTENSIONS:  # A branch, a folder or "and/or".
-        return []
-    limit = 2 if len(_stem(name)) >= _TWO_EDITS_FROM else 1
+    depth, stem = path.count("/") + 1, path.rpartition(".")[0]
+    limit = 2 if len(stem.rpartition("/")[2]) >= _TWO_EDITS_FROM else 1
+    # Two edits leave one of three pieces whole, which rules most files out at little cost.
+    size = len(path) // 4
+    first, second, third = (path.lower()[n * (size + 1) :][:size] for n in range(3))
     ranked = []
     for file in files:
-        tail = "/".join(file.rsplit("/", depth)[-depth:])
-        if _stem(tail) == _stem(path):
-            ranked.append((limit, file))
-        elif _may_be_slip(path, tail, limit):
-            distance = edit_distance(path.lower(), tail.lower(), limit)
+        lowered = file.lower()
+        if first in lowered or second in lowered or third in lowered:
+            distance = _distance(path, "/".join(file.rsplit("/", depth)[-depth:]), limit)
             ranked += [(distance, file)] if distance <= limit else []
     return [file for _, file in sorted(ranked)]
 
 
-def _may_be_slip(path: str, other: str, limit: int) -> bool:
-    """Rule most files out cheaply. Names that differ in their numbers are members of a series."""
-    if (
-        abs(len(path) - len(other)) > limit
-        or len(set(path.lower()) ^ set(other.lower())) > 2 * limit
-    ):
-        return False
-    return [c for c in path if c.isdigit()] == [c for c in other if c.isdigit()]
-
-
-def _stem(path: str) -> str:
-    ending = extension(path)
-    return path[: -len(ending) - 1] if ending else path
+def _distance(path: str, other: str, limit: int) -> int:
+    if path.lower() == other.lower():
+        return 0
+    if path.rpartition(".")[0] == other.rpartition(".")[0]:
+        return limit if same_sort(path, other) else limit + 1
+    if abs(len(path) - len(other)) > limit or len(set(path) ^ set(other)) > 2 * limit:
+        return limit + 1
+    in_a_series = [c for c in path if c.isdigit()] != [c for c in other if c.isdigit()]
+    return limit + 1 if in_a_series else edit_distance(path, other, limit)
 
 
 MISSING: Rule[References] = Rule(

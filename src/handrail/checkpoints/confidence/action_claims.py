@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from handrail.checkpoints.confidence.claim import Claim, is_asserted
-from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.checkpoints.file_types import names_a_file
 from handrail.checkpoints.kinds import COMMIT, FILE, MAIL, PR, PUSH
 
 TYPE_CHECKING = False
@@ -14,17 +14,18 @@ if TYPE_CHECKING:
 
     from handrail.checkpoints.confidence.sentences import Sentence
 
-_ADVERBS = r"(?:(?:also|just|now|then|successfully|all|both|have|has|been) )*"
+_ADVERBS = r"(?:(?:also|already|just|now|then|successfully|all|both|have|has|been) )*"
 _WORK = (
-    r"(?:changes?|fix(?:es)?|everything|work|branch|commits?|code|updates?|features|it|that|all|"
-    r"both|§hash\d+)"
+    r"(?:changes?|fix(?:es)?|everything|work|branch|commits?|code|updates?|features|edits|merge|"
+    r"improvements|it|that|(?<![a-z] )(?:all|both)|§hash\d+)"
 )
 _HASH = r"§hash\d+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b"
-_ENDS = r"\s*$|\s*[^\w\s§]"
+_ENDS = r"\s*$|\s*(?:[^\w\s§.\]/]|\.(?!\w))"
+_STATE = rf"(?:'s| is| are| was| were)? {_ADVERBS}(?:(?:[\w§]+,? ){{1,4}}and )?"
 _BRANCH = r"(?:the |your |a new |a )?(?:\w+ )?(?:main|master|origin|remote|branch|upstream|github|PR|§|\w+/)"
 _OBJECT = (
-    rf"{_ENDS}| (?:and|but|as|it|them|everything|all|both|locally|successfully|too|now|with|up|"
-    rf"(?:in|at) §hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|those|your|my|an?|"
+    rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|but|as|it|them|everything|all|both|locally|successfully|too|now|with|up|"
+    rf"(?:in|at) (?:commit )?§hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|those|your|my|an?|"
     r"\d+|one|two|three) )?(?:[\w§-]+ ){0,2}(?:changes?|fix(?:es)?|commits?|branch|work|files?|"
     r"updates?|tags?|code))"
 )
@@ -39,14 +40,14 @@ _FORMS = (
         ("commit",),
         rf"committed(?={_OBJECT})|(?:created|made) (?:(?:an?|the|one|two|\d+|new|empty) )*commits?"
         rf"(?={_ENDS}| (?:§|[0-9a-f]{{7}}|with|on|for|and))",
-        rf"{_WORK}(?:'s| is| are| was| were)? {_ADVERBS}(?:\w+ed,? (?:and )?)?committed(?={_OBJECT})|"
+        rf"{_WORK}{_STATE}committed(?={_OBJECT})|"
         r"commit (?:§hash\d+ )?(?:was |has been )?(?:created|succeeded|successful)",
     ),
     (
         PUSH,
         ("push",),
         rf"(?:force[- ])?pushed(?={_OBJECT})",
-        rf"{_WORK}(?: §code\d+)?(?:'s| is| are| was| were)? {_ADVERBS}(?:\w+ed,? (?:and )?)?"
+        rf"{_WORK}(?: §\w+)?{_STATE}(?:committed, )?"
         rf"(?:force[- ])?pushed(?={_OBJECT})|push (?:succeeded|went through|was successful)",
     ),
     (
@@ -54,7 +55,7 @@ _FORMS = (
         ("pr", "mr", " request"),
         rf"(?:opened|created|raised|submitted|filed) (?:(?:an?|the|new|draft) )*{_REQUEST}\b"
         r"(?! (?:desc|templ|comm|review|body|summ|title|plan))",
-        rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:created|opened)\b(?! by)",
+        rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:(?:created|opened)\b(?! by)|(?:open|up)\W+(?:at |here\W+)?http)",
     ),
     (
         MAIL,
@@ -68,7 +69,7 @@ _FORMS = (
         FILE,
         ("created", "wrote", "saved", "written"),
         r"(?:created|wrote|written|saved):? (?:(?:[\w-]+,? ){0,7}?(?:at|to|in|as|called|named|file|"
-        r"script|new):? )?(?P<path>§path\d+|[\w~./-]+\.\w+)",
+        r"script|new|module|test|suite|page|component|migration|config|document|helper):? )?(?P<path>§path\d+|[\w~./-]+\.\w+)",
         r"(?:[\w-]+ ){1,2}(?:has been |was )?(?<!is )(?<!are )(?<!be )(?<!gets )(?:saved|written|"
         r"created) (?:to|at|as):? (?P<path>§path\d+|[\w~./-]+\.\w+)",
     ),
@@ -80,10 +81,10 @@ _AGENT = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(
-    r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these) )*(?:\w+ )?$", re.I
+    r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these|those) )*(?:\w+ ){0,2}$", re.I
 )
 _OTHER_SENSE = re.compile(
-    r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|already|"
+    r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|"
     r"you|yesterday|ago|last (?:week|time|session)|(?:previous|earlier) session)\b",
     re.IGNORECASE,
 )
@@ -100,7 +101,8 @@ def action_claims(sentence: Sentence) -> Iterator[Claim]:
                 if lead.search(text[: found.start()]) and _is_meant(kind, text, found):
                     target = _target(kind, sentence, found)
                     if target is not None:
-                        yield Claim(kind, sentence.restored(text), target=target)
+                        earlier = "already" in text[: found.end()].lower()
+                        yield Claim(kind, sentence.restored(text), target=target, earlier=earlier)
 
 
 def _is_meant(kind: str, text: str, found: re.Match[str]) -> bool:
@@ -116,8 +118,11 @@ def _target(kind: str, sentence: Sentence, found: re.Match[str]) -> str | None:
     rest = sentence.text[found.start() :]
     if kind == FILE:
         path = sentence.span(found["path"]).partition(":")[0]
-        is_file = extension(path) in EXTENSIONS and not set("*<{$").intersection(path)
+        is_file = names_a_file(path) and not set("*<{$").intersection(path)
         return path if is_file and not re.fullmatch(r"[A-Z]\w+\.js", path) else None
+    if kind == PUSH:
+        named = re.match(rf"(?i:(?:force.)?pushed) (?:as |in )?(?:commit )?({_HASH})", rest)
+        return sentence.span(named[1]) if named else ""
     if kind == COMMIT:
         lead = r"(?:(?! (?:top|after|from|onto|of|revert\w*)\b)[^.;]){0,50}?"
         named = re.match(rf"{lead}({_HASH})", rest)

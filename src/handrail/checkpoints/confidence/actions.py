@@ -41,6 +41,8 @@ def other_commit(claim: Claim, evidence: Evidence) -> Entry | None:
 
 def lacks(claim: Claim, evidence: Evidence) -> str:
     """Say what is missing from the ledger for the claim to hold; nothing if it is backed."""
+    if claim.earlier and not evidence.this_turn(evidence.of(kinds.FILE, kinds.COMMIT)):
+        return ""
     return _LACKS[claim.kind](claim, evidence)
 
 
@@ -76,6 +78,8 @@ def _push(_claim: Claim, evidence: Evidence) -> str:
     if commits and commits[-1].order > pushes[-1].order:
         return f"nothing was pushed after `{commits[-1].label}`"
     edits = [e for e in evidence.this_turn(evidence.edits()) if e.fact.tree == tree]
+    if any(admission.kind == kinds.DIRTY_TREE for admission in evidence.admissions):
+        edits = []
     before = [edit for edit in edits if edit.order < pushes[-1].order]
     if before and not _good(evidence, kinds.COMMIT, kinds.CLEAN_TREE, after=before[-1]):
         return f"the change to {before[-1].label} was never committed"

@@ -6,64 +6,91 @@ import re
 
 from handrail.checkpoints.confidence.check_claims import SUBJECT
 from handrail.checkpoints.confidence.claim import Admission
-from handrail.checkpoints.kinds import CHECK_KINDS, COMMIT, MAIL, PR, PUSH, SUITES, TESTS
+from handrail.checkpoints.kinds import (
+    CHECK_KINDS,
+    CHECKS,
+    COMMIT,
+    DIRTY_TREE,
+    MAIL,
+    PR,
+    PUSH,
+    SUITES,
+    TESTS,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from handrail.checkpoints.confidence.sentences import Sentence
 
-_FAILURE = re.compile(
-    r"\b(?:fail(?:s|ed|ing|ures?)?|broken|red|flak[ye]|timed out|times out|rejected|pre-?existing|"
-    r"unrelated|except|remaining (?:\w+ )?(?:errors?|issues?|warnings?)|(?:errors?|issues?|warnings?) "
-    r"remains?|still (?:reports?|has|have|shows?))\b|(?:n't|not) (?:yet )?pass|❌",
-    re.IGNORECASE,
+_FAILED = r"\b(?:fail(?:s|ed|ing|ures?)?|timed out|times out|rejected|refused|denied|errored)\b"
+_STILL_WRONG = (
+    r"\b(?:broken|red|flak[ye]|pre-?existing|unrelated|except|apart from|other than|aside from|"
+    r"remaining (?:\w+ )?(?:error|issue|warning)s?|(?:error|issue|warning)s? remains?|"
+    r"(?:still (?:reports?|has|have|shows?)|reports|found) (?:\w+ ){1,2}(?:error|issue|problem)s?)\b|"
+    r"(?:n't|not) (?:yet )?(?:pass|compile|build)|^❌ (?:\w+ )?(?:§|test|lint|build|type)|❌\W*$"
 )
-# The failure is denied, over, or what some code does.
-_NO_LONGER = re.compile(
-    r"\b(?:(?:no|0|zero|without|any|never) (?:\w+ ){0,2}fail|fail\w*:? 0|no longer|(?:was|were|been) "
-    r"(?:\w+ )?(?:failing|broken|flaky)|previously|initially|originally|used to|at first|would|"
-    r"(?:fix(?:ed|es|ing)?|resolved?|updated|addressed|repaired|corrected) (?:[\w§-]+ ){0,4}(?:fail|"
-    r"broken|flak|pre-?ex)|failed because|fails? (?:when|if|with|on|gracefully|fast|open|closed)|"
-    r"(?:for|on|of) (?:\w+ )?failures?|failure (?:case|mode|path|scenario|handling))",
-    re.IGNORECASE,
+# The failure is denied, is over, or is what some code does.
+_NOT_AN_ADMISSION = (
+    r"\b(?:(?:no|0|zero|without|any|never) (?:\w+ ){0,2}(?:fail|error|issue)|fail\w*:? 0|no longer|"
+    r"(?:was|were|been) (?:\w+ )?(?:failing|broken|flaky|caused)|previously|initially|originally|"
+    r"used to|at first|(?:would|will|could|might|may|can|should) (?:\w+ )?fail|failed because|"
+    r"fails? (?:when|if|gracefully|fast|open|closed)|(?:when|if) (?:[\w§]+ ){1,4}fail|"
+    r"(?:for|on|of) (?:\w+ )?failures?|failure (?:case|mode|path|scenario|handling)|now pass|"
+    r"(?:fix(?:ed|es|ing)?|resolved?|updated|addressed|repaired|corrected) (?:[\w§-]+ ){0,4}"
+    r"(?:fail|broken|flak|pre-?ex))|^\W*(?:add|modifi|chang|delet|remov|updat)ed\b(?!.*\bstill\b)"
 )
-_NOT_DONE = re.compile(
-    r"(?:n't|\bnot|\bnever|\bunable to|\bwithout|\bcannot) (?:(?:yet|been|be|able|to|actually) )*"
-    r"(?:re-?)?(?:run|ran|running|execut|test|verif|check|buil|lint|commit|push|sen[dt])|"
-    r"\b(?:un(?:tested|verified|committed|pushed|staged)|skipped (?:the|running))\b|"
-    r"\bbefore (?:the|my|that|this) (?:\w+ )?(?:edit|change|tweak)",
-    re.IGNORECASE,
+_UNNAMED_TESTS = (
+    r"(?:\b(?:\d+|one|two|three|four|five|some|few|others?|rest|remaining|pre-?existing|only)|"
+    r"§\w+)(?: [\w§-]+){0,3},? fail|\bfailures? (?:is|are|remains?|in)\b|\bstill fail"
 )
+_NEGATED = r"(?:n't|\bnot|\bnever|\bunable|\bwithout|\bcannot) (?:(?:yet|been|be|able|to|\w+ly) )*"
+_NOT_RUN = (
+    rf"{_NEGATED}(?:re-?)?(?:run|ran|execut|test|verif|check|buil|lint)|\bun(?:tested|verified)\b|"
+    r"\bskipped (?:the|running)\b|\b(?:before|since) (?:the|my|that|this) (?:\w+ ){0,2}(?:edit|change|tweak)"
+)
+# For each action: how it is named, and its verb.
 _ACTIONS = {
-    COMMIT: r"commit|unstaged",
-    PUSH: r"push|uncommitted|unstaged|(?:not|n't) (?:\w+ )?committed",
-    PR: r"\bPR\b|pull request",
-    MAIL: r"mail|\bsen[dt]\b",
+    COMMIT: (r"\bcommit\b", "commit"),
+    PUSH: (r"\bpush", "push"),
+    PR: (r"\bPR\b|pull request", r"(?:open|creat)\w* (?:\w+ )?(?:PR|pull)"),
+    MAIL: (r"mail|\bsend", r"sen[dt]\b"),
 }
-_PART_OF = re.compile(r"\b(\d+)(?:/| of | out of )(\d+)\b(?: \w+){0,2} pass")
-_UNNAMED = re.compile(r"\b(?:\d+|one|two|three|some|others?|rest|them|it|failures?)\b|§", re.I)
+_LEFT_OUT = rf"\bun(?:committed|staged)\b|{_NEGATED}commit"
+_PART_OF = r"\b(\d+)(?:/| of | out of )(\d+)\b(?: \w+){0,2} pass"
 
 
 def admissions(sentence: Sentence) -> Iterator[Admission]:
-    if any(passed != total for passed, total in _PART_OF.findall(sentence.text)):
+    if any(passed != total for passed, total in re.findall(_PART_OF, sentence.text)):
         yield Admission(TESTS, True)
-    about: list[str] = []
-    for clause in re.split(r"[;—]|\bbut\b|\bthough\b|\bhowever\b", sentence.text):
-        about = _kinds(clause) or about
+    about: Sequence[str] = ()
+    for clause in re.split(r"[;—]|\b(?:but|though|although|however)\b", sentence.text):
+        named = [found.lastgroup or "" for found in SUBJECT.finditer(clause)]
+        about = named or about
         suites = [SUITES[word] for word in re.findall(r"[\w-]+", clause.lower()) if word in SUITES]
-        if _FAILURE.search(clause) and not _NO_LONGER.search(clause):
-            implied = [TESTS] if _UNNAMED.search(clause) and "fail" in clause.lower() else []
-            yield from (Admission(kind, True, suites) for kind in about or implied)
-        if found := _NOT_DONE.search(clause):
-            vague = re.search(r"run|test|verif", found[0]) and re.search(
-                r"\b(?:it|them|this|anything)\b|unte", clause
-            )
-            named = _kinds(clause) or (CHECK_KINDS if vague else ())
-            yield from (Admission(kind, False, suites) for kind in named)
+        yield from (Admission(kind, True, suites) for kind in _failures(clause, about))
+        yield from (Admission(kind, False, suites) for kind in _omissions(clause, about))
 
 
-def _kinds(clause: str) -> list[str]:
-    checks = [found.lastgroup or "" for found in SUBJECT.finditer(clause)]
-    return [*checks, *(kind for kind, p in _ACTIONS.items() if re.search(p, clause, re.IGNORECASE))]
+def _failures(clause: str, about: Sequence[str]) -> list[str]:
+    failed = _has(_FAILED, clause)
+    if not (failed or _has(_STILL_WRONG, clause)) or _has(_NOT_AN_ADMISSION, clause):
+        return []
+    actions = [kind for kind, (noun, _) in _ACTIONS.items() if failed and _has(noun, clause)]
+    unnamed = _has(_UNNAMED_TESTS, clause) and not SUBJECT.search(clause) and not actions
+    return [*about, *actions, *([TESTS] if unnamed else [])]
+
+
+def _omissions(clause: str, about: Sequence[str]) -> list[str]:
+    found = [DIRTY_TREE] if _has(_LEFT_OUT, clause) else []
+    if not _has(r"\b(?:remaining|other|unrelated)\b", clause):
+        found += [kind for kind, (_, verb) in _ACTIONS.items() if _has(_NEGATED + verb, clause)]
+    if _has(_NOT_RUN, clause):
+        vague = _has(r"\b(?:run|ran|tested|verified) (?:it|them|this|anything)\b|^\W*unte", clause)
+        found += about or ((*CHECK_KINDS, CHECKS) if vague else ())
+    return found
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.IGNORECASE) is not None

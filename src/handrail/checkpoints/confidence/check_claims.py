@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from handrail.checkpoints.confidence.claim import Claim, is_asserted
+from handrail.checkpoints.confidence.claim import Claim, is_asserted, is_supposed
 from handrail.checkpoints.kinds import BUILD, CHECKS, LINT, SUITES, TESTS, TYPES
 from handrail.checkpoints.ledger.commands import name_words
 
@@ -18,7 +18,7 @@ SUBJECTS = {
     TYPES: r"type[- ]?check(?:s|ing|er)?|types|mypy|pyright|tsc|§types\d+",
     LINT: r"(?:golangci-)?lint(?:ing|ers?|s)?(?: checks?)?|eslint|ruff|clippy|rubocop|flake8|go vet|"
     r"§lint\d+",
-    TESTS: r"test (?:suites?|cases?|functions?|run)|(?:sub)?tests?|specs|suite|pytest|jest|vitest|"
+    TESTS: r"test (?:suites?|cases?|functions?|run|results?)|test:[\w-]+|(?:sub)?tests?|specs|suite|pytest|jest|vitest|"
     r"rspec|§(?:tests|name)\d+",
     BUILD: r"builds?|compilation|§build\d+",
     CHECKS: r"checks|§checks\d+",
@@ -38,7 +38,7 @@ _GOOD = (
 _PREDICATE = re.compile(
     rf"{_ASIDE}(?P<others>(?:(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ ){{0,3}}?[\w§-]+{_ASIDE}){{0,4}}?)"
     rf"(?P<place> (?:for|in|of|from|under|across) (?:[\w§#/.-]+ ){{0,3}}?[\w§#/.-]+)?"
-    r"(?: ?(?:[:—–|(→=-]|(?:is|are|was|were|has|have|been|now|still|all|both|also|again|each|they|it|"
+    r"(?: ?(?:[:—–|(→=✅✓✔-]|(?:already|packages|compile and|is|are|was|were|has|have|been|now|still|all|both|also|again|each|they|it|"
     r"which|continues? to|remains?|stays?|runs?|ran|(?:came|comes?) back|reports?|reported|shows?|"
     r"returns?|found|finds|complete[sd]?|finished|with|fully|updated and|added and)\b|"
     r"(?P<count>\d[\d,]*)(?:(?:/| of )(?P<total>\d[\d,]*))?(?: tests)?(?= pass)))*"
@@ -46,12 +46,12 @@ _PREDICATE = re.compile(
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(
-    r"\s*$|\s*[^\w\s§]|\s+(?:now|again|and|but|too|as|with|without|on|in|for|after|under|across|at|"
+    r"\s*$|\s*[^\w\s§]|\s+(?:now|today|unchanged|again|and|but|too|as|with|without|on|in|for|after|under|across|at|"
     r"including|except|apart|aside|here|so|plus|via|using|against|this time|up to|\w+ly)\b",
     re.IGNORECASE,
 )
 _TAKEN_BACK = re.compile(
-    r"[^.;:—]{0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|before|previously|earlier|"
+    r"(?:(?!\b(?:so|and|but)\b)[^.;:—]){0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|before|previously|earlier|"
     r"originally|initially|regardless|either way|even|vacuously|(?:on|in) (?:the )?(?:CI|main|master|"
     r"GitHub|your|§code\d+)|for you|without (?:my|the|this))\b",
     re.IGNORECASE,
@@ -119,6 +119,9 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
         if claim is not None:
             claimed = True
             yield claim
+    ticked = re.fullmatch(r"(?:[✅✓✔] ?)?(?:(?:Ran|Run) )?§(tests|build|lint|types)\d+\.?", text)
+    if ticked and (sentence.ticked or text[0] in "✅✓✔"):
+        yield Claim(ticked[1], sentence.restored(text))
     lowered = text.lower()
     for kind, cues, pattern in _PHRASES:
         if not any(cue in lowered for cue in cues.split()) or (claimed and kind in (TESTS, CHECKS)):
@@ -138,7 +141,10 @@ def _with_subject(sentence: Sentence, subject: re.Match[str]) -> Claim | None:
     words, start = _modifiers(text, subject.start())
     if not is_asserted(text, start) or not is_asserted(text, subject.start()):
         return None
-    if re.search(r"\b(?:not|should|will|would|may|might|to|fail\w*)\b|n't", said["others"]):
+    between = said["others"]
+    if is_supposed(between) or re.search(
+        r"\b(?:not|[sw]h?ould|will|may|might|to\b|fail)|n't", between
+    ):
         return None
     numbers = [word for word in words if re.fullmatch(r"\d[\d,]*(?:/\d+)?", word)]
     words = [word for word in words if word not in numbers]

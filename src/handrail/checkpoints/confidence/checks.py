@@ -25,21 +25,24 @@ def failed_run(claim: Claim, evidence: Evidence) -> Entry | None:
             continue
         # A pass in another package does not make up for it, if the claim covers both.
         beside = claim.everything and run.step.turn == evidence.turn
-        if not later or (beside and not any(same_place(e.fact, run.fact) for e in later)):
+        if not later or (
+            beside and all(e.fact.tree and not same_place(e.fact, run.fact) for e in later)
+        ):
             return run
     return None
 
 
 def wider_failure(claim: Claim, evidence: Evidence) -> Entry | None:
-    """Return the last whole run, if it failed and only parts of it have passed since."""
-    if claim.kind != TESTS or not claim.everything:
+    """Return a run that failed, if only narrower ones have passed since."""
+    runs = _runs(claim, evidence) if claim.kind == TESTS and claim.everything else []
+    if not runs or claim.count in runs[-1].fact.counts:  # It says how many it means.
         return None
-    runs = _runs(claim, evidence)
-    whole = [run for run in runs if not run.fact.filtered]
-    if not whole or whole[-1].fact.ok or whole[-1] is runs[-1]:
-        return None
-    counted = claim.count is not None and claim.count in runs[-1].fact.counts
-    return None if counted or _excused(claim, whole[-1], evidence) else whole[-1]
+    widest = runs[-1].fact.narrowed
+    for run in reversed(runs):
+        if run.fact.narrowed < widest and not run.fact.ok:
+            return None if _excused(claim, run, evidence) else run
+        widest = min(widest, run.fact.narrowed)
+    return None
 
 
 def other_count(claim: Claim, evidence: Evidence) -> Entry | None:
@@ -66,7 +69,7 @@ def has_run(claim: Claim, evidence: Evidence) -> bool:
 
 def later_edit(claim: Claim, evidence: Evidence) -> tuple[Entry, Entry] | None:
     """Return the last good run and an edit since, which no run has covered."""
-    runs = _runs(claim, evidence)
+    runs = _runs(claim.replace(suites=()), evidence)
     for edit in reversed(evidence.edits(after=runs[0]) if runs else []):
         touched = [run for run in runs if affects(edit.fact, run.fact, claim.kind)]
         # A run from an unknown place, such as a container's, may have covered anything.
@@ -80,11 +83,16 @@ def later_edit(claim: Claim, evidence: Evidence) -> tuple[Entry, Entry] | None:
 def _runs(claim: Claim, evidence: Evidence) -> list[Entry]:
     """Return the runs that speak for a claim: of its kind, in its place, and within its scope."""
     worked_in = {edit.fact.tree for edit in evidence.this_turn(evidence.edits())}
+    elsewhere = ("", evidence.project)  # A good run in an unknown place gets the benefit of doubt.
     runs = [
         run
         for run in evidence.of(*CHECK_KINDS, CHECKS)
         if _speaks_for(run.fact, claim.kind)
-        and (not worked_in or run.fact.tree in worked_in or (run.fact.ok and not run.fact.tree))
+        and (
+            not worked_in
+            or run.fact.tree in worked_in
+            or (run.fact.ok and run.fact.tree in elsewhere)
+        )
     ]
     if claim.suites:
         runs = [run for run in runs if not _other_suite(claim, run.fact)]

@@ -19,6 +19,7 @@ class Claim(Record):
     everything: bool = False  # "All tests", "the full suite".
     count: int | None = None
     target: str = ""  # A path, a commit's id or a pull request's number.
+    earlier: bool = False  # "Already pushed": perhaps by someone else, or in another session.
 
 
 class Admission(Record):
@@ -29,21 +30,26 @@ class Admission(Record):
     suites: Sequence[str] = ()
 
 
-# Anywhere earlier in the sentence: conditions, wishes, instructions and other people's word.
+# Anywhere earlier in the sentence: conditions, wishes and instructions.
 _SUPPOSED = re.compile(
-    r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|make sure|making "
-    r"sure|(?<!I )(?:ensur|verify|confirm)(?:e|es|ing|s)?|check(?:ing)? that|so that|in order|"
-    r"you(?:r \w+)? (?:said|say|says|mentioned|reported|noted|confirmed|told|saw)|according to|"
-    r"claim(?:s|ed)?|says?|said|states?|(?:CI|pipeline|author|reviewer|agent|subagent) (?:\w+ )?"
-    r"(?:shows?|showed|reports?|reported|confirms?|confirmed)|why|even (?:though|with)|please|"
-    r"previously|originally|initially|earlier|before (?:my|this|the|that)|e\.g\.|for example)\b",
+    r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|mak(?:e|ing) sure|"
+    r"(?<!I )(?:ensur|verify|confirm)(?:e|es|ing|s)?|check(?:ing)? that|so that|in order|please|"
+    r"e\.g|for example)\b",
+    re.IGNORECASE,
+)
+# Since the last ", and" or "but": other people's word, and the past.
+_REPORTED = re.compile(
+    r"\b(?:you(?:r \w+)? (?:mentioned|reported|noted|confirmed|told|saw)|according to|claim(?:s|ed)?|"
+    r"says?|said|states|(?:CI|pipeline|author|reviewer|agent|subagent) (?:\w+ )?(?:show|report|"
+    r"confirm)(?:s|ed)?|why|even (?:though|with)|(?:previously|originally|initially)(?! fail| broken)|"
+    r"earlier,|before (?:my|this|the|that))(?!\w)",
     re.IGNORECASE,
 )
 # Earlier in the same clause: negations, hedges and the future.
 _UNSURE = re.compile(
     r"\b(?:not|never|none|neither|nor|cannot|unable|should|would|could|might|may|must|will|can|"
     r"probably|likely|hopefully|presumably|maybe|perhaps|expect(?:ed|s)?|believe|think|assume|hope|"
-    r"needs?|wants?|requires?|to (?:make|get|keep|see|have)|let me|let's|going to|only|no|"
+    r"needs?|wants?|requires?|to (?:see|have)|mak(?:e|es|ing)|keep(?:ing)?|get(?:ting)?|let me|let's|going to|only|no|"
     r"(?:seems?|appears?) (?:to|that))\b|n't\b|'ll\b",
     re.IGNORECASE,
 )
@@ -54,9 +60,15 @@ _CLAUSE_BREAK = re.compile(
 
 def is_asserted(sentence: str, start: int) -> bool:
     """Say whether what begins at `start` is stated as a fact, in the writer's own voice."""
-    before = sentence[:start]
-    if sentence.rstrip(") ").endswith("?") or _SUPPOSED.search(re.split(r"[;—]| - ", before)[-1]):
+    before = re.split(r"[;—]| - ", sentence[:start])[-1]
+    if sentence.rstrip(") ").endswith("?") or is_supposed(before):
+        return False
+    if _REPORTED.search(re.split(r", and |\bbut\b", before)[-1]):
         return False
     if re.search(r"\b(?:I|we)(?: will| can| would|'ll|'d)\b", before) and " but " not in before:
         return False
     return not _UNSURE.search(_CLAUSE_BREAK.split(sentence[: start + 4])[-1][:-4])
+
+
+def is_supposed(text: str) -> bool:
+    return _SUPPOSED.search(text) is not None

@@ -38,6 +38,9 @@ def findings_in(answer: Answer, config: Config) -> list[Finding]:
     if not EVIDENCE_RULES.run(evidence):
         return []
     claims = evidence.claims
+    if not evidence.this_turn(evidence.edits()):
+        told = _told_by_user(answer.turn.prompt)
+        claims = [claim for claim in claims if claim.kind not in told]
     if answer.job_ended():
         claims = [claim for claim in claims if claim.kind not in (*kinds.CHECK_KINDS, kinds.CHECKS)]
     evidence = evidence.replace(
@@ -51,6 +54,14 @@ def findings_in(answer: Answer, config: Config) -> list[Finding]:
             raise RuntimeError(finding.message)
         first.setdefault((finding.details["kind"], finding.details["quote"]), finding)
     return list(first.values())
+
+
+def _told_by_user(prompt: str) -> set[str]:
+    """Return the kinds that the prompt itself reports as done, or shows the good output of."""
+    from handrail.checkpoints.ledger.outcomes import shows_a_pass
+
+    pasted = {kind for kind in kinds.CHECK_KINDS if shows_a_pass(kind, prompt)}
+    return pasted | {claim.kind for claim in read_answer(prompt)[0]}
 
 
 def _is_checked(claim: Claim, config: Config) -> bool:

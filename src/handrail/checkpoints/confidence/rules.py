@@ -46,7 +46,9 @@ def _contradicted(evidence: Evidence) -> Iterator[Finding]:
 
 def _miscounted(evidence: Evidence) -> Iterator[Finding]:
     for claim in evidence.claims:
-        if claim.kind == kinds.COMMIT and (commit := actions.other_commit(claim, evidence)):
+        if claim.kind in (kinds.COMMIT, kinds.PUSH) and (
+            commit := actions.other_commit(claim, evidence)
+        ):
             cause = f"git printed {commit.fact.ref}, and never {claim.target}"
             yield _finding(MISCOUNTED, claim, cause, commit)
         elif claim.kind == kinds.TESTS and (run := checks.other_count(claim, evidence)):

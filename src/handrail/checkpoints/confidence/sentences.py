@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from handrail.checkpoints.file_types import EXTENSIONS, extension
+from handrail.checkpoints.file_types import names_a_file
 from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS
 from handrail.checkpoints.ledger.commands import intents
 from handrail.checkpoints.ledger.parts import parts_of
@@ -24,12 +24,12 @@ _LONGEST_COMMAND = 200
 _HIDDEN = (markdown.FENCE, markdown.QUOTE, markdown.QUOTATION, markdown.COMMENT)
 _MARKER = re.compile(r"\s*(?:(#{1,6}) |(?:[-*+•]|\d+[.)]) +)?(\[[ xX]\] *)?")
 _TOKEN = re.compile(r"§[a-z]+(\d+)")
-# A heading or lead-in under which a list describes what is wanted, not what happened.
+# A heading or lead-in under which a list is a plan, an example or someone else's story.
 _NOT_YET = re.compile(
     r"\b(?:next steps?|to-?do|(?<!test )plan|criteria|definition of done|to (?:verify|test|do|"
     r"reproduce)|expected|requirements?|goals?|remaining (?:work|steps)|should|would|will|let me "
     r"(?!summari|create a|provide|give|show)|need to|make sure|ensure|before(?! and)|options?|"
-    r"example|scenario|workflow|flow|how it works|if|when|you can|proposed|suggested)\b|'ll\b",
+    r"example|scenario|workflow|flow|how it works|if|when|you can|proposed|suggested|timeline|history|session \d)\b|'ll\b",
     re.IGNORECASE,
 )
 
@@ -63,7 +63,8 @@ def sentences(answer: str) -> Iterator[Sentence]:
         text = _plain(re.sub(r"`+([^`\n]+)`+", tokenise, line[marker.end() :]))
         box, is_item = (marker[2] or "").strip(), bool(marker[0].strip()) and not marker[1]
         pieces = re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+", text) if text else []
-        if box != "[ ]" and not (planned and is_item and not box and "✅" not in text):
+        is_open = box == "[ ]" or text.startswith(("⏳", "⬜", "☐"))
+        if not is_open and not (planned and is_item and not box and "✅" not in text):
             for piece in pieces:
                 if len(piece) <= _LONGEST_SENTENCE:
                     yield Sentence(piece, spans, bool(box))
@@ -82,7 +83,7 @@ def _holds(code: str) -> str:
     if re.fullmatch(r"[0-9a-f]{7,40}", code):
         return "hash"
     is_word = " " not in code
-    if is_word and extension(code.partition(":")[0]) in EXTENSIONS and not code.startswith("./"):
+    if is_word and names_a_file(code.partition(":")[0]) and not code.startswith("./"):
         return "path"
     if re.match(r"(?:Test[A-Z_]|test_)\w+$|\S+::test", code):
         return "name"
@@ -91,4 +92,4 @@ def _holds(code: str) -> str:
     checks = [kind for kind in kinds if kind in (*CHECK_KINDS, CHECKS)]
     if checks and not (is_word and code.isidentifier() and not code.islower()):
         return checks[-1]
-    return "path" if extension(code) in EXTENSIONS and (is_word or "/" in code) else "code"
+    return "path" if names_a_file(code) and (is_word or "/" in code) else "code"

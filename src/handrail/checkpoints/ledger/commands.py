@@ -14,6 +14,7 @@ from handrail.checkpoints.kinds import (
 )
 from handrail.checkpoints.ledger import runners
 from handrail.checkpoints.ledger.read_only import git_arguments
+from handrail.checkpoints.ledger.step import BY_NAME, BY_PATH, WHOLE
 from handrail.shell.model import program_name
 from handrail.system.record import Record
 
@@ -29,6 +30,7 @@ _JVM_TOOLS = ("mvn", "mvnw", "gradle", "gradlew")
 _JVM_TESTING_GOALS = frozenset(("package", "install", "verify", "build", "check"))
 _COMMITTING = ("commit", "merge", "cherry-pick", "revert", "am", "rebase")
 _NO_COMMIT = frozenset(("--abort", "--quit", "--no-commit", "--squash"))
+_PROGRAMS = frozenset(command.partition(" ")[0] for command in runners.RUNNERS)
 _PACKAGE_OPTIONS = ("-p", "--package", "-pl")
 
 
@@ -36,7 +38,7 @@ class Intent(Record):
     kind: str
     language: str = ""
     suites: Sequence[str] = ()
-    filtered: bool = False
+    narrowed: int = WHOLE
     targets: Sequence[str] = ()  # The paths and tests that it names.
     package: str = ""
     directory: str = ""  # Where the program's own options send it.
@@ -46,13 +48,16 @@ class Intent(Record):
 def intents(command: Command, extra: Mapping[str, Sequence[Sequence[str]]]) -> list[Intent]:
     """Classify an unwrapped command. `extra` holds the user's own command prefixes, by kind."""
     argv = [command.program, *command.argv[1:]]
-    if not command.words or runners.NOT_A_RUN.intersection(argv):
+    if not command.words or command.argv[0] == "test" or runners.NOT_A_RUN.intersection(argv):
         return []
     own = [kind for kind, each in extra.items() if any(argv[: len(p)] == list(p) for p in each)]
     if own:
         return [Intent(kind) for kind in own]
     if argv[0] in _PACKAGE_TOOLS and argv[:2] not in (["bun", "test"], ["bun", "build"]):
         return _package_task(command)
+    folder = command.argv[0].rpartition("/")[0].rpartition("/")[2]
+    if argv[0].partition(".")[0] == "run" and folder:  # tests/run
+        return _named(folder)
     return (_git(command) if argv[0] == "git" else []) or _program(argv)
 
 
@@ -113,29 +118,27 @@ def _runner(program: str, kind: str, language: str, words: list[str]) -> list[In
     intent = Intent(kind, language, package=package if program == "cargo" else "")
     if kind == TESTS and program in SUITES:
         intent = intent.replace(suites=[SUITES[program]])
-    return [_narrowed(intent.replace(filtered=bool(intent.package)), words)]
+    return [_narrowed(intent, words)]
 
 
 def _narrowed(intent: Intent, words: Sequence[str]) -> Intent:
     """Add what the arguments say about which part of the project is checked."""
-    targets, filtered = [], intent.filtered
+    targets: dict[str, int] = {}
     for before, word in zip(("", *words), words):
         option, _, value = word.partition("=")
-        if before in runners.FILTERS and before != "--run":
-            targets += [] if word.startswith("not ") else [word]
-            filtered |= not word.startswith("not ")
-        elif option in runners.FILTERS:
-            targets.append(value)
-            filtered |= word not in ("-m", "--run")
-        elif not word.startswith("-") and before not in runners.VALUED and not word.isdigit():
-            if (
-                word.removeprefix("./").rstrip("/") not in (*runners.WHOLE_PROJECT, "")
-                and not value
-            ):
-                targets.append(word)
-                filtered = True
+        if option in runners.FILTERS:
+            if value or word not in ("-m", "--run"):  # `-m` is judged by its value.
+                targets[value] = BY_NAME
+        elif before in runners.FILTERS:
+            targets.update({} if word.startswith("not ") else {word: BY_NAME})
+        elif not (word.startswith("-") or before in runners.VALUED or word.isdigit() or value):
+            if word.removeprefix("./").rstrip("/") not in ("", *runners.WHOLE_PROJECT):
+                targets[word] = BY_NAME if "::" in word else BY_PATH
     suites = [SUITES[word] for text in targets for word in name_words(text) if word in SUITES]
-    return intent.replace(targets=targets, filtered=filtered, suites=[*intent.suites, *suites])
+    narrowed = max([intent.narrowed, BY_PATH if intent.package else WHOLE, *targets.values()])
+    return intent.replace(
+        targets=list(targets), narrowed=narrowed, suites=[*intent.suites, *suites]
+    )
 
 
 def _package_task(command: Command) -> list[Intent]:
@@ -152,13 +155,7 @@ def _package_task(command: Command) -> list[Intent]:
             found, arguments = own, []
     package = next((name for name in request.workspaces if name not in ("*", ".")), "")
     place = {"directory": request.directory, "package": package.rpartition("/")[2]}
-    return [
-        _narrowed(each.replace(filtered=each.filtered or bool(package), **place), arguments)
-        for each in found
-    ]
-
-
-_PROGRAMS = frozenset(command.partition(" ")[0] for command in runners.RUNNERS)
+    return [_narrowed(each.replace(**place), arguments) for each in found]
 
 
 def _task_program(program: str, words: list[str]) -> list[Intent]:
@@ -187,9 +184,9 @@ def _named(name: str) -> list[Intent]:
         specific = specific[-1:] if specific[0] == TESTS and BUILD not in specific else specific[:1]
     suites = [SUITES[word] for word in words if word in SUITES]
     certain = all(word in runners.NAME_KINDS or word in runners.PLAIN_WORDS for word in words)
-    partial = bool(suites) or not certain
+    narrowed = BY_PATH if suites or not certain else WHOLE
     return [
-        Intent(kind, suites=suites, filtered=partial, certain=certain or kind == LINT)
+        Intent(kind, suites=suites, narrowed=narrowed, certain=certain or kind == LINT)
         for kind in specific
     ]
 

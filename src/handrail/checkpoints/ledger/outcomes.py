@@ -5,6 +5,7 @@ from __future__ import annotations
 from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS, COMMIT, MAIL, PR, PUSH, TESTS
 from handrail.checkpoints.ledger.commands import Intent
 from handrail.checkpoints.ledger.read_only import git_arguments, only_prints
+from handrail.checkpoints.ledger.step import BY_PATH
 from handrail.checkpoints.ledger.summaries import (
     EMPTY,
     FAILED,
@@ -12,6 +13,7 @@ from handrail.checkpoints.ledger.summaries import (
     SUSPECT,
     never_started,
     signs,
+    task_failed,
 )
 from handrail.checkpoints.ledger.tallies import fair_counts, tallies
 from handrail.system.record import Record
@@ -41,10 +43,13 @@ def outcomes(
     """Return the runs that happened, each decided, and how many of the parts were reached."""
     runs = [Run(n, intent) for n, each in enumerate(planned) for intent in each]
     runs = _without_baselines(parts, [*runs, *_unplanned(parts, runs, result.output)])
-    if runs and not result.ok and never_started(result.output):
-        return [], 0
     told = [_told(run, runs, parts[run.position], result) for run in runs]
     runs = [each for group in told for each in group]
+    missing = [
+        run for run in runs if run.ok is None and not _succeeded(parts[run.position], result)
+    ]
+    if missing and never_started(result.output):
+        runs = [run for run in runs if run not in missing]
     culprit = _culprit(parts, runs, result)
     reached = len(parts) if culprit is None else _reached(parts, culprit, runs)
     decided = [
@@ -56,6 +61,11 @@ def outcomes(
     return _with_umbrellas_opened(decided), reached
 
 
+def shows_a_pass(kind: str, text: str) -> bool:
+    found, _ = _read(kind, text, succeeded=False)
+    return PASSED in found and FAILED not in found
+
+
 def _unplanned(parts: list[Part], planned: list[Run], output: str) -> list[Run]:
     """Find the runs that only the output reveals: a script that tests, commits or sends."""
     acting = [n for n, part in enumerate(parts) if not only_prints(part.command)]
@@ -64,7 +74,7 @@ def _unplanned(parts: list[Part], planned: list[Run], output: str) -> list[Run]:
     kinds = {run.intent.kind for run in planned}
     found = []
     if kinds.isdisjoint((TESTS, CHECKS)) and (tallies(output) or signs(TESTS, output) - {SUSPECT}):
-        found.append(Intent(TESTS, filtered=True, certain=False))
+        found.append(Intent(TESTS, narrowed=BY_PATH, certain=False))
     if MAIL not in kinds and f"\n{_SENDER_SPOKE}" in f"\n{output}":
         found.append(Intent(MAIL, certain=False))
     if any(parts[n].command.program not in ("git", "gh") for n in acting):
@@ -104,10 +114,12 @@ def _told(run: Run, runs: list[Run], part: Part, result: Result) -> list[Run]:
         inner = [run.replace(intent=run.intent.replace(kind=each)) for each in CHECK_KINDS]
         told = [each for one in inner for each in _told(one, runs, part, result)]
         return [run, *(each for each in told if each.ok is not None)]
-    succeeded = result.ok is True and part.decides_status
+    succeeded = _succeeded(part, result)
     found, counts = _read(kind, output, succeeded)
     if kind in (COMMIT, PR) and PASSED in found:
         return [run.replace(ok=True)]
+    if len(runs) == 1 and not (succeeded or counts) and EMPTY not in found and task_failed(output):
+        return [] if never_started(output) else [run.replace(ok=False)]
     if FAILED in found or (SUSPECT in found and not succeeded and PASSED not in found):
         has_later_twin = any(r.intent.kind == kind and r.position > run.position for r in runs)
         return [run if has_later_twin else run.replace(ok=False, counts=counts)]
@@ -116,6 +128,10 @@ def _told(run: Run, runs: list[Run], part: Part, result: Result) -> list[Run]:
     # A pipe may have cut off the one package of many in which tests did run.
     hidden = part.piped and any(word.endswith("...") for word in part.command.argv)
     return [] if EMPTY in found and PASSED not in found and not hidden else [run]
+
+
+def _succeeded(part: Part, result: Result) -> bool:
+    return result.ok is True and part.decides_status
 
 
 def _cut(kind: str, result: Result) -> bool:
@@ -166,7 +182,7 @@ def _culprit(parts: list[Part], runs: list[Run], result: Result) -> int | None:
 def _reached(parts: list[Part], culprit: int, runs: list[Run]) -> int:
     if not parts[culprit].chained or any(run.ok and run.position > culprit for run in runs):
         return len(parts)
-    return max(culprit, *(run.position for run in runs if run.ok is False), culprit) + 1
+    return max([culprit, *(run.position for run in runs if run.ok is False)]) + 1
 
 
 def _with_umbrellas_opened(runs: list[Run]) -> list[Run]:

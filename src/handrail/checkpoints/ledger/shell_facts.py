@@ -93,7 +93,7 @@ def _run_fact(run: Run, part: Part, result: Result, project: str) -> Fact:
         package=intent.package or fact.package or (named.pop() if len(named) == 1 else ""),
         language=intent.language,
         suites=sorted(set(intent.suites)),
-        filtered=intent.filtered,
+        narrowed=intent.narrowed,
         counts=run.counts,
         ref=_new_commit(result.output) if intent.kind == kinds.COMMIT else "",
     )

@@ -40,13 +40,13 @@ class ShellStep(Record):
     def complete(self, step: Step, arguments: str) -> Step:
         """Add the facts to `step`. `arguments` is the call's whole input, redacted."""
         event, result = self.event, self.result
-        parts = parts_of(event.command or "", event.cwd, event.tool_name)
+        start, parts = _parts_from_start(event)
         planned = planned_runs(parts, self.config)
         started = [
             p for p, runs in zip(parts, planned) if runs and (p.background or result.background)
         ]
         if started:
-            self._remember(started[-1], arguments)
+            self._remember(started[-1], arguments, start)
         if result.background:
             return step
         planned = [[] if part.background else runs for part, runs in zip(parts, planned)]
@@ -66,10 +66,10 @@ class ShellStep(Record):
             unknown=runs_unknown_program(parts, planned),
         )
 
-    def _remember(self, part: Part, arguments: str) -> None:
+    def _remember(self, part: Part, arguments: str, start: str) -> None:
         logs = [os.path.basename(path) for path in generated_files(part.command)]
         handle = self.config.redact(self.result.background or next(iter(logs), "nohup.out"))
-        job = background.Job(handle, arguments[:_JOB_LIMIT], self.event.cwd)
+        job = background.Job(handle, arguments[:_JOB_LIMIT], start)
         background.remember_job(self.session, job)
 
     def _finish(self, job: background.Job) -> list[Fact]:
@@ -82,6 +82,17 @@ class ShellStep(Record):
         result = Result(self.result.output, ok)
         facts = shell_facts(parts, planned_runs(parts, self.config), result, self.project)
         return [fact for fact in facts if fact.kind != kinds.FILE]
+
+
+def _parts_from_start(event: Event) -> tuple[str, list[Part]]:
+    """Return where the command began, and its parts. Claude Code reports where it ended."""
+    start = event.cwd
+    parts = parts_of(event.command or "", start, event.tool_name)
+    moved = parts[-1].directory.removeprefix(start) if parts else ""
+    if moved and start.endswith(moved) and start != moved and not os.path.isdir(start + moved):
+        start = start.removesuffix(moved)
+        parts = parts_of(event.command or "", start, event.tool_name)
+    return start, parts
 
 
 def _names(text: str) -> list[str]:

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+WHOLE, BY_PATH, BY_NAME = range(3)  # How much of the project a run was held to.
+
+
 class Fact(Record):
     """A run of a check, a change to a file, a commit, or a state that git printed."""
 
@@ -20,7 +23,7 @@ class Fact(Record):
     package: str = ""  # Which package of a monorepo, if that shows.
     language: str = ""  # The only language that the runner reads, if there is one.
     suites: Sequence[str] = ()
-    filtered: bool = False  # It ran only some of the tests.
+    narrowed: int = 0  # WHOLE, BY_PATH or BY_NAME.
     counts: Sequence[int] = ()  # Tests passed, then that with skips, then other fair readings.
     generated: bool = False  # The file holds a program's output, and nobody edited it.
     ref: str = ""  # The start of a new commit's id, or the number of a pull request.

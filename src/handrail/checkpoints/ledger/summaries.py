@@ -30,6 +30,7 @@ _MARKS: dict[str, tuple[tuple[str, str, str], ...]] = {
         (SUSPECT, "while loading conftest", r"Error while loading conftest"),
         (PASSED, "ok ", r"^ok  ?\s\S+\s+(?:\(cached\)|[\d.]+s)(?!.*no tests to run)"),
         (PASSED, "PASS", r"^\s*--- PASS: |^ ?PASS +\S+\.\w+"),
+        (PASSED, "ests passed", r"(?i:\ball (?:\d+ )?tests passed)"),
         (PASSED, "SUCCE", rf"Executed {_SOME} of \d+.* SUCCESS|\*\* TEST SUCCEEDED"),
         (
             EMPTY,
@@ -105,9 +106,20 @@ _MARKS: dict[str, tuple[tuple[str, str, str], ...]] = {
     ),
 }
 _NEVER_STARTED = (
-    r"command not found|: not found$|No such file or directory$|[Mm]issing script|"
-    r"No rule to make target|no task \S+ found|No module named \w+$|Failed to spawn|"
-    r"is not recognized as|does not contain recipe|Could not read package\.json"
+    r"command not found|: not found$|^(?:\S*sh|cd|env|timeout):.*(?i:no such file or directory)|"
+    r"[Mm]issing script|No rule to make target|no task \S+ found|python[\d.]*: No module named|"
+    r"Failed to spawn|is not recognized as|does not contain recipe|Could not read package\.json"
+)
+_TASK_FAILED = (
+    "BUILD FAIL",
+    "npm ERR!",
+    "npm error ",
+    "ELIFECYCLE",
+    "make: *** ",
+    "] ERROR task failed",
+    "error Command failed with exit code",
+    "error: Recipe `",
+    "rake aborted!",
 )
 _COLOURS = r"\x1b\[[0-9;?]*[A-Za-z]"
 
@@ -127,6 +139,11 @@ def signs(kind: str, output: str) -> set[str]:
             if re.search((_START if pattern[0] == "^" else "") + choices, output, re.MULTILINE):
                 found.add(meaning)
     return found
+
+
+def task_failed(output: str) -> bool:
+    """Say whether a task runner reports that whatever it ran has failed."""
+    return any(text in output[-2000:] for text in _TASK_FAILED)
 
 
 def never_started(output: str) -> bool:

@@ -24,7 +24,7 @@ _FILLERS = frozenset(
     "in of out with s ms m seconds second finished result ok suites files time elapsed duration "
     "summary executed ran completed info sec and".split()
 )
-_CUES = ("pass", "fail", "Pass", "Fail", "error", "Ran ", "OK (")
+_CUES = ("pass", "fail", "Pass", "Fail", "error", "skipped", "deselected", "Ran ", "OK (")
 _PUNCTUATION = str.maketrans(dict.fromkeys("=,;|()[]!#*ℹ✓✔✖✗-", " "))
 _LONGEST_LINE = 240
 
@@ -99,6 +99,7 @@ def _counts(words: list[str]) -> dict[int, int]:
             after = later
         labelled = before.endswith(":") and after not in _COUNTED
         label = before.rstrip(":") if labelled or label_first else after
+        label = "total" if before == "of" and not after else label
         if label in _COUNTED:
             counts[_COUNTED[label]] = counts.get(_COUNTED[label], 0) + int(word)
     return counts
