@@ -57,7 +57,7 @@ def test_from_auto_memory_in_a_path_with_a_dot_and_a_space(session, project, sta
 
 @only_claude
 def test_it_reports_exactly_what_claude_code_leaves_out(session, project):
-    endings = dict(zip("abcdefgh", ["", *":,;.!?)"]))
+    endings = dict(zip("abcdefg", ["", *";.!?)。"]))
     text = "".join(f"Read @{name}.md{ending} Then go on.\n\n" for name, ending in endings.items())
     files = {f"{name}.md": f"Marker {name}!\n" for name in endings}
     files.update({f"{n}.md": f"Marker {n}!\n\n@{n + 1}.md\n" for n in range(1, 5)})
@@ -67,7 +67,7 @@ def test_it_reports_exactly_what_claude_code_leaves_out(session, project):
     )
     result = session([say("Done.")], prepare=remembering(project, {"MEMORY.md": index}))
     for name in [*endings, *"12345"]:
-        assert result.model_saw(f"Marker {name}!") != result.model_saw(f"never loads: @{name}.md")
+        assert result.model_saw(f"Marker {name}!") != result.model_saw(f": @{name}.md — ")
     assert result.model_saw("- Entry 200: x")
     assert not result.model_saw("- Entry 201: x\n")
     assert result.model_saw('cut at line 206; 2 entries never load, starting with "Entry 201"')

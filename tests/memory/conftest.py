@@ -17,7 +17,8 @@ def store(home, project):
 def aged_repo(tmp_path_factory):
     """A repository with a past. A test may write its CLAUDE.md, and must leave the rest alone."""
     repo = tmp_path_factory.mktemp("aged").resolve() / "orchard"
-    kept = """README.md src/app.py src/utils/log.ts src/utils/time.ts src/hooks/useAuth.ts docs/guide.md
+    kept = """README.md src/app.py src/utils/log.ts src/utils/time.ts src/hooks/useAuth.ts
+        docs/guide.md
         docs/setup.md docs/faq.md tools/gen.js scripts/build.sh tests/test_app.py vite.config.ts
         web/package.json web/src/page.tsx svc/eval/cases/one.json .github/workflows/ci.yml
         src/store/index.ts src/parser.ts""".split()

@@ -34,7 +34,8 @@ def test_json_has_one_finding_for_each_occurrence(project, store, moved):
         "file": "CLAUDE.md",
         "citation": "src/a.py",
         "evidence": "was-tracked",
-        "message": f"cites missing path: src/a.py — renamed to src/b.py in {moved[:7]} (2026-03-02)",
+        "message": f"cites missing path: src/a.py — renamed to src/b.py in {moved[:7]}"
+        " (2026-03-02)",
         "renamed_to": "src/b.py",
         "commit": moved,
     }

@@ -30,6 +30,8 @@ def test_an_import_that_does_not_load_is_reported_once(aged_repo, text, cited):
     [
         "@docs/guide.md and @./README.md#top and @docs/My\\ Notes.md and @docs/",
         "@docs/guide.md\n\nFollow @docs/guide.md: it lists the steps.",
+        "Read @docs/guide.md. Then @docs/faq.md; and _@docs/setup.md_ (or @src/app.py:12)",
+        "<rules>\n@docs/none.md\n</rules>",
         "`@docs/none.md` and <!-- @docs/none.md -->",
         "```\n@docs/none.md\n```",
         "Ask @octocat, mail a@example.md, install @types/node or @acme/ui@1.2, see @host.dev",

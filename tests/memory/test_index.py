@@ -77,7 +77,8 @@ def test_the_line_for_a_dead_entry(project, store):
     )
     assert lines_of(project) == [
         "ALARM: memory-lint: MEMORY.md indexes missing file: router.md (line 2)",
-        "ALARM: memory-lint: MEMORY.md indexes missing file: deplyo.md — did you mean deploy.md? (line 3)",
+        "ALARM: memory-lint: MEMORY.md indexes missing file: deplyo.md"
+        " — did you mean deploy.md? (line 3)",
     ]
 
 

@@ -18,7 +18,8 @@ from tests.memory.linting import findings_in
 from tests.support.projects import commit, write_files
 
 PIECES = [
-    *"` `` ``` ~~ ** _ [ ] ( ) ]( ]: < > <!-- --> | # - + 1. @ : , . ' \" \\ $ && ; é \0 § = ..".split(),
+    *"` `` ``` ~~ ** _ [ ] ( ) ]( ]: < > <!-- --> | # - + 1. @ : , .".split(),
+    *"' \" \\ $ && ; é \0 § = ..".split(),
     *[
         "\n",
         "\n",
@@ -34,7 +35,7 @@ PIECES = [
         "├── ",
         "│   ",
     ],
-    *"src/a.py lib/old.py src/ old.py docs/none.md /x ../ ./ %20 ~/ removed create e.g. sent".split(),
+    *"src/a.py lib/old.py src/ old.py docs/none.md /x ../ ./ %20 ~/ removed e.g.".split(),
     *["cd ", "npm run ", "make ", "<<EOF", " @", "<!-- memory-lint: ignore -->"],
 ]
 

@@ -40,8 +40,9 @@ def test_a_colon_stops_an_import(project):
     """anthropics/claude-code#86060"""
     commit(project, {"CLAUDE.md": "Follow @flow.md: it lists the steps.\n", "flow.md": ""})
     assert lines_of(project) == [
-        "ALARM: memory-lint: CLAUDE.md:1 imports a file that never loads: @flow.md"
-        ' — the ":" after it is read as part of the name; put a space between'
+        "ALARM: memory-lint: CLAUDE.md:1 imports a file that may not load: @flow.md"
+        ' — some versions of Claude Code read the ":" after it as part of the name;'
+        " put a space between"
     ]
 
 
@@ -56,7 +57,8 @@ def test_the_extension_is_wrong(project):
     """rollup/rollup#6497"""
     commit(project, {"AGENTS.md": "Run `tools/gen.ts`.\n", "tools/gen.js": ""})
     assert lines_of(project) == [
-        "ALARM: memory-lint: AGENTS.md:1 cites missing path: tools/gen.ts — did you mean tools/gen.js?"
+        "ALARM: memory-lint: AGENTS.md:1 cites missing path: tools/gen.ts"
+        " — did you mean tools/gen.js?"
     ]
 
 

@@ -132,7 +132,8 @@ def test_codex_memories_count_only_for_their_own_repository(project, home):
     commit(project, {"src/a.py": ""})
     groups = [
         f"# Task Group: ours\nscope: x\napplies_to: cwd={project}/src; reuse_rule=safe\n\n"
-        "## Task 1\n\n### rollout_summary_files\n\n- `src/rollout.py`\n\n### learnings\n\n- `src/ours.py`\n",
+        "## Task 1\n\n### rollout_summary_files\n\n- `src/rollout.py`\n\n"
+        "### learnings\n\n- `src/ours.py`\n",
         f"# Task Group: theirs\napplies_to: cwd={project}-2\n\n- `src/theirs.py`\n",
         "# Task Group: unplaced\n\n- `src/unplaced.py`\n",
     ]

@@ -23,7 +23,9 @@ def check_project(directory: str) -> list[Finding] | None:
     selection = everything(start, CLAUDE, below)
     if not selection.sources:
         return None
-    findings = lint(selection, forest, load_settings(SECTION, start)).findings
+    # `handrail check` reports faulty settings itself, once for all tools.
+    settings = load_settings(SECTION, start).replace(problems=())
+    findings = lint(selection, forest, settings).findings
     return [
         finding.replace(
             file=finding.file and display(finding.file, start),

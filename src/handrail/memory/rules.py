@@ -102,7 +102,7 @@ REGISTRY: Registry[Context] = Registry(
             ERROR,
             imports.dead_imports,
             summary="An `@path` is missing, too many imports deep, or has punctuation stuck to it.",
-            why="Claude Code skips it without a word, so its instructions never load.",
+            why="Claude Code skips it without a word. Only some versions forgive the punctuation.",
             fix="Correct the path, import it from a nearer file, or put a space after it.",
             failing="Follow @flow.md: it lists the steps.",
             passing="Follow @flow.md for the steps.",

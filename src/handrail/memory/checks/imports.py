@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from handrail.memory.evidence.tree import Tree
     from handrail.memory.evidence.whereabouts import Fate
 
-_STUCK = ":,;.!?)"
+_STUCK = tuple(":,，。：")
 
 
 class _Missing(Record):
@@ -28,28 +28,41 @@ class _Missing(Record):
 
 
 def dead_imports(context: Context) -> Iterator[Problem]:
-    loaded = {os.path.realpath(page.source.path) for page in context.pages}
+    imports = [
+        (page, citation, os.path.realpath(page.import_target(citation.path)))
+        for page in context.pages
+        for citation in page.imports
+    ]
+    loaded = {os.path.realpath(page.source.path) for page in context.pages if not page.source.hops}
+    loaded.update(target for page, citation, target in imports if not _obstacle(page, citation))
     missing = []
-    for page in context.pages:
-        for citation in page.imports:
-            target, name = page.import_target(citation.path), citation.path.rstrip(_STUCK)
-            bare = citation.replace(written=citation.written.rstrip(_STUCK), path=name)
-            if os.path.isfile(target):
-                if page.source.hops >= MOST_HOPS and os.path.realpath(target) not in loaded:
-                    cause = f"Claude Code follows only {MOST_HOPS} imports in a row"
-                    yield _unloaded(page, citation, "too-deep", cause)
-            elif os.path.isfile(page.import_target(name)):
-                if os.path.realpath(page.import_target(name)) not in loaded:
-                    mark = citation.path[len(name) :]
-                    cause = (
-                        f'the "{mark}" after it is read as part of the name; put a space between'
-                    )
-                    yield _unloaded(page, bare, "punctuation", cause)
-            elif _looks_like_a_file(name) and _is_claimed(page, bare):
-                inner = context.forest.main.relative(page.import_target(name))
-                missing.append(_Missing(page, bare, inner))
+    for page, citation, target in imports:
+        if os.path.exists(target):
+            if target not in loaded and os.path.isfile(target):
+                yield from filter(None, [_obstacle(page, citation)])
+        elif _looks_like_a_file(citation.path) and _is_claimed(page, citation):
+            inner = context.forest.main.relative(page.import_target(citation.path))
+            missing.append(_Missing(page, citation, inner))
     if missing:
         yield from _missing_files(missing, context)
+
+
+def _obstacle(page: Page, citation: Citation) -> Problem | None:
+    """Return what keeps an import from loading, even though its file is there."""
+    name, following = f"@{echo(citation.written)}", page.text[citation.end : citation.end + 2]
+    if page.source.hops >= MOST_HOPS:
+        evidence = "too-deep"
+        message = f"that never loads: {name} — Claude Code follows only {MOST_HOPS} in a row"
+    elif following.startswith(_STUCK) and not following[1:].isdigit():  # `:12` cites a line.
+        evidence = "punctuation"
+        message = (
+            f'that may not load: {name} — some versions of Claude Code read the "{following[0]}" '
+            "after it as part of the name; put a space between"
+        )
+    else:
+        return None
+    place = page.place(citation.start)
+    return Problem(f"imports a file {message}", place, citation.written, evidence)
 
 
 def _looks_like_a_file(name: str) -> bool:
@@ -67,11 +80,6 @@ def _is_claimed(page: Page, citation: Citation) -> bool:
     beside = os.path.join(os.path.dirname(page.source.path), citation.path)  # Of a linked file.
     clause = page.clause(citation.start - 1, citation.end)
     return not os.path.exists(beside) and is_an_instruction(clause)
-
-
-def _unloaded(page: Page, citation: Citation, evidence: str, cause: str) -> Problem:
-    message = f"imports a file that never loads: @{echo(citation.written)} — {cause}"
-    return Problem(message, page.place(citation.start), citation.written, evidence)
 
 
 def _missing_files(missing: list[_Missing], context: Context) -> Iterator[Problem]:

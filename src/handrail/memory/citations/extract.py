@@ -19,7 +19,7 @@ PROSE_BLOCKS = (markdown.PARAGRAPH, markdown.HEADING, markdown.TABLE, markdown.H
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "terminal")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
 _WORD = re.compile(r"(?:[^\s|*,;—–，。：（）、]|(?<=/)\*+(?=[/.\s])|(?<=[\w/-])\*(?!\*))+")
-_IMPORT = re.compile(r"(?<![^\s*\[])@((?:[^\s\\*\]\0]|\\ )+)")
+_IMPORT = r"(?<![^\s*_\[])@((?:[^\s\\*\]\0#:,，。：]|\\ )+)"
 _SPACED_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+(?: \w[\w./-]*){1,5}")
 _RUNNER = re.compile(r"\b(?:npm|pnpm|yarn|bun|make|just) ")
 _SOURCE_CODE = re.compile(r"\w\(|[{}]|=>| = |: ")
@@ -118,12 +118,13 @@ class Extraction:
 
 
 def imports_in(document: Document) -> Iterator[Citation]:
-    """Yield each `@path` as Claude Code reads it: up to the next space, punctuation and all."""
-    for block in document.blocks if "@" in document.text else ():
-        if block.kind in PROSE_BLOCKS and "@" in document.text[block.start : block.end]:
+    """Yield each `@path` that Claude Code follows, without the punctuation after it."""
+    for block in document.blocks:
+        is_read = block.kind in PROSE_BLOCKS and block.kind != markdown.HTML
+        if is_read and "@" in document.text[block.start : block.end]:
             spans = [span for span in document.spans_in(block) if span.kind != markdown.LINK]
-            for found in _IMPORT.finditer(_without(document, block, spans)):
-                written = found[1].partition("#")[0]
+            for found in re.finditer(_IMPORT, _without(document, block, spans)):
+                written = found[1].rstrip(".;!?)_")
                 if 0 < len(written) <= MAX_LENGTH:
                     path = written.replace("\\ ", " ")
                     yield Citation(written, path, block.start + found.start(1), IMPORT)

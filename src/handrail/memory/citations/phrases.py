@@ -93,8 +93,10 @@ ELSEWHERE = _any(
     r"target)(?: [\w§-]+)?|§|\bthe (?!(?:same|current|whole|entire|main|git|root|local)\b)[\w./-]+)"
     rf" {_REPO}\b(?! (?:root|pattern|layer|class|interface))",
     rf"\b(?:in|from) (?:repo|repository) §|\b(?:upstream|downstream)(?:'s| {_REPO}| project|:? §)",
-    r"\b(?:another|other|separate|sibling|user's|users'|consumer|consuming) (?:project|app|site)s?\b",
-    r"\b(?:in|inside|within) (?:the|an?|each|that) (?:[\w§-]+ )?(?:container|image|vm|pod|bucket)\b",
+    r"\b(?:another|other|separate|sibling|user's|users'|consumer|consuming) "
+    r"(?:project|app|site)s?\b",
+    r"\b(?:in|inside|within) (?:the|an?|each|that) (?:[\w§-]+ )?"
+    r"(?:container|image|vm|pod|bucket)\b",
     r"\bon (?:the|a|my|your|that|another) (?:[\w§-]+ )?(?:server|machine|host|box|laptop|vps|"
     r"device|nas|pi|site|website)\b(?!-| side)",
     r"\b(?:on|in) (?:the |a )?(?:[\w§./-]+ )branch\b|\bon branch\b",

@@ -69,7 +69,7 @@ class Survey:
         return self._beside_its_kind(citation.path) if depth else self._beside_its_twin(suspect)
 
     def _beside_its_kind(self, path: str) -> Spot | None:
-        """`hooks/useAuth.ts` belongs in the only folder called `hooks`, if that holds such files."""
+        """`hooks/useAuth.ts` belongs in the only `hooks` folder, if that holds such files."""
         tree, (folder, _, name) = self.locator.tree, tail_of(path).rpartition("/")
         folders = tree.index.ending_with(folder)
         if len(folders) != 1 or path.endswith("/") or path.startswith(("/", "../")):

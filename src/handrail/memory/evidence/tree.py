@@ -51,9 +51,11 @@ class Tree:
 
     @cached_property
     def index(self) -> PathIndex:
-        """The tracked files, or without git those on disk."""
+        """The tracked files. Without git, or before it tracks any, those on disk."""
         listed = self.ask_git("ls-files", "-z")
-        return PathIndex(self._walk() if listed is None else listed.split("\0")[:-1])
+        if listed is None:
+            return PathIndex(self._walk())
+        return PathIndex(listed.split("\0")[:-1]) if listed else self.untracked
 
     @cached_property
     def untracked(self) -> PathIndex:

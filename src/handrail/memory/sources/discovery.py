@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 # Instruction files below these are other people's, or test data.
 _FOREIGN_FOLDERS = frozenset(
-    "node_modules vendor third_party fixtures __fixtures__ testdata template templates assets".split()
+    "node_modules vendor third_party fixtures __fixtures__ testdata "
+    "template templates assets".split()
 )
 _RULES = f"{os.sep}.claude{os.sep}rules{os.sep}"
 
