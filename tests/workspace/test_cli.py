@@ -48,7 +48,7 @@ def test_a_slip_is_a_note_in_check_and_misuse_elsewhere(project, status, slip, t
     checked, emitted, as_json = (status(mode, *slip) for mode in ("--check", "--emit", "--json"))
     assert (checked.code, checked.findings) == (0, [f"NOTE: {text}"])
     assert (as_json.code, as_json.json) == (2, {"version": 1, "error": text})
-    assert emitted.code == 2
+    assert emitted.code == status(*slip).code == 2
     assert text in emitted.err
     assert not (project / "SUBSTRATE.md").exists()
 
@@ -118,13 +118,8 @@ def test_check_project_gives_real_paths_and_keeps_to_its_repo(project):
     write_files(project / "b", {"deliverables.json": "\n\n{,"})
     write_files(project, {"substrate.config.json": {"typo": 1}, "c/x": ""})
     stale = ("stale-manifest", f"{project}/a/substrate.json")
-    setting = ("ignored-setting", f"{project}/substrate.config.json")
     unreadable = ("unreadable-ledger", f"{project}/b/deliverables.json:3:2")
-    expected = {
-        ".": [stale, setting, unreadable],
-        "a": [stale, setting],
-        "b": [setting, unreadable],
-    }
+    expected = {".": [stale, unreadable], "a": [stale], "b": [unreadable]}
     for start, found in expected.items():
         assert [(f.rule, f.place) for f in check_project(str(project / start))] == found
     assert check_project(str(project / "c")) is None

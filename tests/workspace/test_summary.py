@@ -83,7 +83,7 @@ def test_text_from_files_is_one_inert_line(project, status):
     items = [primitive(text, f"{text}?", paths=[text], desc=text), primitive(f"{text}!", kind=1)]
     write_files(folder, {**manifest(text, *items), **ledger(entry(text, text, warning=text))})
     write_files(project, {"substrate.config.json": {text: 1}})
-    result = status("--all", text)
+    result = status("--check", "--all", text)
     starts = ["substrate:", "ALARM:", "Once", *["PROBLEM:"] * 2, *["NOTE:"] * 4]
     assert [line.split()[0] for line in result.lines] == starts
     emitted = status("--emit")

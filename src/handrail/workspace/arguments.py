@@ -25,6 +25,7 @@ _FLAGS = {
 
 class Request(Record):
     mode: str
+    forgiving: bool = False  # Only when --check was typed: a mistyped --emit must not pass for it.
     root: str | None = None
     repo: str | None = None  # The one that was reviewed.
     verify: bool = False
@@ -45,8 +46,16 @@ def read_arguments(argv: Sequence[str]) -> Request:
         mode, repo, words = REVIEWED, next(iter(words[1:]), None), words[2:]
     known = (*_FLAGS, "--root", REVIEWED)
     slips = [f'unknown argument "{word}"{did_you_mean(word, known)}' for word in (*words, *unknown)]
-    flags = (options.verify, options.all, options.strict)
-    return Request(mode, options.root, repo, *flags, tuple(sanitise(s, 200) for s in slips))
+    return Request(
+        mode,
+        forgiving=options.check and mode == CHECK,
+        root=options.root,
+        repo=repo,
+        verify=options.verify,
+        whole=options.all,
+        strict=options.strict,
+        slips=tuple(sanitise(slip, 200) for slip in slips),
+    )
 
 
 def _parser() -> argparse.ArgumentParser:

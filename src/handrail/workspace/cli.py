@@ -29,12 +29,12 @@ from handrail.workspace.survey import BY_HAND, COMPLETE, FOR_THE_RECORD, survey
 
 def main(argv: Sequence[str]) -> int:
     request = arguments.read_arguments(argv)
-    if request.mode == arguments.CHECK:
-        return _check(request)
-    if request.slips:
+    if request.slips and not request.forgiving:
         if request.mode == arguments.JSON:
             print_json(error_json(request.slips[0]), indent=None)
         raise UsageError(f'{request.slips[0]} ("workspace-status --help" shows the usage)')
+    if request.mode == arguments.CHECK:
+        return _check(request)
     if request.mode == arguments.REVIEWED:
         print(mark_reviewed(open_workspace(root=request.root), request.repo))
         return 0

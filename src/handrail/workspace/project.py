@@ -7,8 +7,12 @@ import os
 from handrail.repos.discovery import open_workspace
 from handrail.validation.finding import Finding
 from handrail.workspace.checks.coverage import OTHER_CHECKOUTS
+from handrail.workspace.checks.files import IGNORED_SETTING, UNREADABLE_CONFIG
 from handrail.workspace.rules import all_findings
 from handrail.workspace.survey import COMPLETE, survey
+
+# `handrail check` reviews config files itself, and other checkouts are no fault.
+_LEFT_OUT = (UNREADABLE_CONFIG.id, IGNORED_SETTING.id, OTHER_CHECKOUTS.id)
 
 
 def check_project(directory: str) -> list[Finding] | None:
@@ -21,12 +25,12 @@ def check_project(directory: str) -> list[Finding] | None:
     return [
         _with_real_path(finding)
         for finding in all_findings(survey(workspace, COMPLETE))
-        if finding.details.get("directory") in wanted and finding.rule != OTHER_CHECKOUTS.id
+        if finding.details.get("directory") in wanted and finding.rule not in _LEFT_OUT
     ]
 
 
 def _with_real_path(finding: Finding) -> Finding:
-    if finding.file is None or "dir" not in finding.details:
+    if finding.file is None:
         return finding
     inside = finding.file.removeprefix(f"{finding.details['dir']}/")
     return finding.replace(file=os.path.join(finding.details["directory"], inside))

@@ -25,16 +25,14 @@ def _spoils_own_file(problem: Finding) -> bool:
 def _unreadable_config(survey: Survey) -> Iterator[Finding]:
     for problem in filter(_spoils_own_file, survey.workspace.settings.problems):
         cause = problem.message.removeprefix("cannot be used: ")
-        found = say(UNREADABLE_CONFIG, None, f"unreadable config: {CONFIG} ({cause})")
-        yield found.replace(file=problem.file, line=problem.line)
+        yield say(UNREADABLE_CONFIG, None, f"unreadable config: {CONFIG} ({cause})")
 
 
 def _ignored_settings(survey: Survey) -> Iterator[Finding]:
     for problem in survey.workspace.settings.problems:
         if not _spoils_own_file(problem):
             name = CONFIG if problem.details["layer"] == OWN_FILE else problem.file
-            found = say(IGNORED_SETTING, None, f"{name}: {problem.message}")
-            yield found.replace(file=problem.file, line=problem.line)
+            yield say(IGNORED_SETTING, None, f"{name}: {problem.message}")
 
 
 def _unreadable_manifests(survey: Survey) -> Iterator[Finding]:
