@@ -125,6 +125,10 @@ CASES = {
             ["error skills/team/a/SKILL.md"],
         ),
         "loose": ({"skills/a.md": skill("a")}, ["error skills/a.md"]),
+        "with Codex's manifest": (
+            {".codex-plugin/skills/a/SKILL.md": ""},
+            ["error .codex-plugin/skills/a/SKILL.md"],
+        ),
         "hidden hooks": (
             {".claude-plugin/hooks.json": hooks()},
             ["error .claude-plugin/hooks.json"],
@@ -197,7 +201,7 @@ CASES = {
         "default value": (runs('"${CLAUDE_PLUGIN_ROOT:-.}/bin/run.sh"'), []),
         "after cd": (runs(f'cd "{ROOT}/bin" && ./run.sh'), []),
         "the project's": (
-            runs('./gradlew check; "$CLAUDE_PROJECT_DIR"/bin/x.sh; cat bin/app.js'),
+            runs('./gradlew check; "$CLAUDE_PROJECT_DIR"/bin/x.sh; cat hooks.json'),
             [],
         ),
         "tested first": (runs(f'[ -f "{ROOT}/x.sh" ] && sh "{ROOT}/x.sh"'), []),
@@ -211,6 +215,7 @@ CASES = {
         "inside sh -c": (runs("""sh -c 'python3 "$CLAUDE_PLUGIN_ROOT/x"'"""), HOOK_ERROR),
         "second script": (runs(f'sh "{ROOT}/bin/run.sh" "{ROOT}/x.py"'), HOOK_ERROR),
         "leaves": (runs(f'sh "{ROOT}/../x.sh"'), HOOK_ERROR),
+        "read from the project": (runs("cat bin/app.js"), HOOK_ERROR),
         "beside the file": ({**runs("python3 a.py"), "hooks/a.py": ""}, HOOK_ERROR),
         "hidden #!": ({**runs(f'"{ROOT}/a"'), "a*": "\ufeff#!/bin/sh\n"}, HOOK_ERROR),
         "option in a shell": (runs('notes "${user_config.a}"'), HOOK_ERROR),
@@ -243,6 +248,7 @@ CASES = {
             },
             MARKET,
         ),
+        "entry path": (listing(entry={"skills": ["./skills/x"]}), [f"warn {MARKET_JSON}"]),
         "reserved": (listing(name="claude-plugins-official"), [f"warn {MARKET_JSON}"]),
     },
     "H9": {

@@ -81,6 +81,7 @@ def test_a_lone_skill_is_named_by_its_real_folder(project, monkeypatch):
     monkeypatch.chdir(
         build(project, {"SKILL.md": skill("project", extra="version: 1\n", body="[a](x)")})
     )
+    build(project, {"commands/a.md": "---\n- a\n---\n"})
     result = report()
     assert (brief(live(result)), result["profile"]) == (["U6 error SKILL.md"], "askit-library")
     assert "tier" not in result

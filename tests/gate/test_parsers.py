@@ -11,7 +11,7 @@ from handrail.gate.checks.host.js_regex import problem_in
 from handrail.gate.subject.fences import read_fences
 from handrail.gate.subject.launches import launches
 from handrail.gate.subject.links import local_links
-from handrail.gate.subject.tree import inside
+from handrail.system.tree_paths import inside
 from handrail.validation.markdown import FENCE, Document
 from tests.support.needs import unavailable
 

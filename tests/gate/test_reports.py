@@ -139,8 +139,8 @@ def test_json_keys(project):
     )
     evaluated = report(project)
     assert (
-        keys(evaluated)
-        == "version scope target findings byRule summary profile mode tier satisfies blocked dispositions"
+        keys(evaluated) == "version scope target findings byRule summary profile mode "
+        "tier satisfies blocked dispositions"
     )
     assert evaluated["byRule"]["U6"] == live(evaluated)
     assert keys(report(project / "skills")) == "version scope target findings byRule summary"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -29,11 +28,8 @@ from handrail.validation.render.text import render_rule
 from handrail.validation.sanitise import sanitise
 from handrail.validation.suggest import did_you_mean
 
-_ALLOCATIONS_PER_COLLECTION = 20_000  # At Python's 700, a tenth of the time goes on collecting.
-
 
 def main(argv: Sequence[str]) -> int:
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     given = arguments.parse_arguments(argv)
     if given.command == arguments.EXPLAIN:
         return _explain(given.id)

@@ -8,9 +8,9 @@ from handrail.gate.checks.declare import Check
 from handrail.gate.standard import SKIPPED_FOLDERS
 from handrail.gate.subject import scope
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import leaf
 from handrail.host.facts import CLAUDE
 from handrail.host.plugin_facts import CATALOGUES, MANIFESTS
+from handrail.system.tree_paths import leaf
 from handrail.validation.config import CONFIG_RULE
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import Rule

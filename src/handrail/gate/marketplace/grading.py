@@ -25,7 +25,8 @@ from handrail.gate.settings import LOCAL
 from handrail.gate.subject.catalogue import Entry
 from handrail.gate.subject.plugin import Listing, Plugin
 from handrail.gate.subject.scope import looks_like_plugin
-from handrail.gate.subject.tree import Tree, inside, leaf
+from handrail.gate.subject.tree import Tree
+from handrail.system.tree_paths import inside, leaf
 
 _CATALOGUE_CHECK = catalogue_schema.RULE.id
 
@@ -44,11 +45,14 @@ def grade_marketplace(root: Plugin, options: Options) -> Marketplace:
         listed = Plugin(tree, member_manifests=manifests)
         findings += grade_plugin(listed, options, (_CATALOGUE_CHECK,)).findings
     return Marketplace(
-        *(tree, catalogue, members, options.profile),
-        findings=tuple(findings),
-        search_roots=search_roots,
-        mode=options.mode or LOCAL,
-        at_pins=options.at_pins,
+        tree,
+        catalogue,
+        members,
+        options.profile,
+        tuple(findings),
+        search_roots,
+        options.mode or LOCAL,
+        options.at_pins,
     )
 
 
@@ -62,7 +66,7 @@ class _MemberGrader:
         self.open_tree = lru_cache(1)(partial(Tree, boundary=self._root, pending=options.pending))
         self._listings: dict[object, list[Listing]] = defaultdict(list)
         self._graded: dict[tuple[str, object], tuple[Grade, Contents]] = {}
-        self._heads: dict[str, str | None] = {}
+        self._heads: dict[tuple[bool, str], str | None] = {}
         for host, catalogue in root.catalogues.items():
             for entry in catalogue.entries:
                 self._listings[_key(entry)].append((host, entry))
@@ -110,9 +114,8 @@ class _MemberGrader:
 
     def _head(self, directory: str) -> str | None:
         """Return the commit of the checkout around a folder. Most members share one."""
-        key = (
-            directory if os.path.lexists(f"{directory}/.git") else f"{os.path.dirname(directory)}/*"
-        )
+        is_top = os.path.lexists(os.path.join(directory, ".git"))
+        key = (is_top, directory if is_top else os.path.dirname(directory))
         if key not in self._heads:
             checkout = checkout_around(directory)
             self._heads[key] = checkout.head() if checkout else None

@@ -11,12 +11,13 @@ from handrail.gate.marketplace.member import NOT_GRADED, RESOLVED, UNRESOLVABLE,
 from handrail.gate.standard import SIDECAR
 from handrail.gate.subject.catalogue import LOCAL, Entry, is_bare_name
 from handrail.gate.subject.scope import looks_like_plugin
-from handrail.gate.subject.tree import Tree, inside
+from handrail.gate.subject.tree import Tree
 from handrail.gate.values import as_map, as_text, is_text, quote
 from handrail.host.facts import CLAUDE
 from handrail.host.plugin_facts import MANIFESTS
 from handrail.system.paths import absolute, ancestors, is_within
 from handrail.system.repository import Checkout, checkout_at, normalise_remote
+from handrail.system.tree_paths import inside
 
 _LEVELS_SEARCHED_FOR_GIT = 7
 _SHORTHAND = re.compile(r"[\w-]+/[\w.-]+")

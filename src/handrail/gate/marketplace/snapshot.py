@@ -10,12 +10,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from handrail.gate.subject.tree import MAX_FILE_BYTES, inside, is_below, parent
+from handrail.gate.subject.tree import MAX_FILE_BYTES
 from handrail.gate.values import quote
 from handrail.system.errors import HandrailError, describe
 from handrail.system.files import create_once
 from handrail.system.git import GitError, git, git_bytes
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside, is_below, parent
 
 _BATCH_BYTES = 32 << 20
 _MOST_BYTES = 1 << 30

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from handrail.gate.subject.components import skill_name_of
-from handrail.gate.subject.tree import Tree, inside
+from handrail.gate.subject.tree import Tree
 from handrail.gate.values import as_list, as_map, as_text, is_text, quote
 from handrail.host.plugin_facts import CATALOGUES
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside
 from handrail.validation.json_reader import JsonFile
 
 LOCAL, GITHUB, GIT_SUBDIR, ARCHIVE = "local", "github", "git-subdir", "archive"

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from handrail.gate.subject.tree import FOLDER, UNUSABLE, Tree, join, leaf, parent
+from handrail.gate.subject.tree import FOLDER, UNUSABLE, Tree
 from handrail.gate.values import as_map, as_text
 from handrail.host.plugin_facts import SKILL_FILE
 from handrail.system.record import Record
+from handrail.system.tree_paths import join, leaf, parent
 from handrail.validation import frontmatter
 from handrail.validation.frontmatter import Frontmatter
 from handrail.validation.text_reader import TextFile

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from handrail.gate.subject.tree import inside
 from handrail.gate.values import as_map
 from handrail.host.plugin_facts import COMPONENT_KEYS
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside
 
 
 class DeclaredPath(Record):

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from handrail.gate.subject.tree import inside
 from handrail.gate.values import as_text
 from handrail.host.plugin_facts import ROOT_VARIABLES
 from handrail.shell.lexer import lex
@@ -15,6 +14,7 @@ from handrail.shell.options import split_options
 from handrail.shell.wrapper_table import SHELLS
 from handrail.shell.wrappers import Invocation, invocations, unwrap
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside
 
 _NAMES = "|".join(ROOT_VARIABLES)
 _ROOT = re.compile(rf"\$(?:\{{(?:{_NAMES})(?::?-(?:[^{{}}]|\{{[^{{}}]*\}})*)?\}}|(?:{_NAMES})\b)")
@@ -70,12 +70,12 @@ def _scripts(run: Invocation) -> Iterator[tuple[str, bool]]:
         return
     first, *rest = command.argv
     is_plain = all(name in _PLAIN_WRAPPERS or name.split()[0] in SHELLS for name in run.wrappers)
-    if "/" in first or (not is_plain and first.endswith(_SCRIPT_ENDINGS)):
+    if "/" in first or first.endswith(_SCRIPT_ENDINGS):
         yield first, is_plain
     if command.program in (*SHELLS, "source", ".") or _INTERPRETERS.fullmatch(command.program):
         yield from ((script, False) for script in _operand(command))
     elif command.program == "cat":
-        yield from ((word, False) for word in rest if _ROOT.match(word))
+        yield from ((word, False) for word in rest if "/" in word)
     if command.program not in ("echo", "printf", "rm", "touch", "tee", "cp", "mv", *_TESTS):
         yield from ((w, False) for w in rest if _ROOT.match(w) and w.endswith(_SCRIPT_ENDINGS))
 

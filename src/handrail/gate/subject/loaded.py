@@ -10,7 +10,8 @@ from handrail.gate.subject.components import (
     read_skill,
 )
 from handrail.gate.subject.plugin import LoneSkill, Plugin
-from handrail.gate.subject.tree import Tree, leaf
+from handrail.gate.subject.tree import Tree
+from handrail.system.tree_paths import leaf
 
 
 def other_skills(plugin: Plugin) -> list[Page]:

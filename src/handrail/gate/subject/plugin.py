@@ -12,11 +12,12 @@ from handrail.gate.subject.catalogue import Catalogue, Entry, read_catalogues
 from handrail.gate.subject.components import Page
 from handrail.gate.subject.config import read_config
 from handrail.gate.subject.declared import DeclaredPath, declared_paths
-from handrail.gate.subject.tree import Tree, leaf
+from handrail.gate.subject.tree import Tree
 from handrail.gate.subject.wiring import Wiring, read_wirings
 from handrail.gate.values import as_list, as_map
 from handrail.host.facts import CLAUDE, CODEX
 from handrail.host.plugin_facts import DEFAULT_HOOKS, MANIFESTS, MCP_FILE, ROOT_HOOKS
+from handrail.system.tree_paths import leaf
 from handrail.validation.config import Settings
 from handrail.validation.yaml_reader import YamlDocument, parse_yaml
 
@@ -154,6 +155,10 @@ class LoneSkill(Plugin):
 
     @cached_property
     def agent_files(self) -> list[Page]:
+        return []
+
+    @cached_property
+    def commands(self) -> list[Page]:
         return []
 
 

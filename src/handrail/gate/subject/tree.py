@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from handrail.system.errors import describe
 from handrail.system.files import read_bytes
 from handrail.system.paths import is_within
+from handrail.system.tree_paths import join, parent
 from handrail.validation.json_reader import JsonFile, parse_json
 from handrail.validation.text_reader import TextFile, decode
 
@@ -196,35 +197,3 @@ class Tree:
         except OSError as error:
             self.problems[path] = describe(error)
             return TextFile(problem=self.problems[path])
-
-
-def join(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
-def parent(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def leaf(path: str) -> str:
-    return path.rpartition("/")[2]
-
-
-def inside(written: str, folder: str = "") -> str | None:
-    """Return a written path, taken from `folder`, as a tree path. None if it leaves the tree."""
-    if written.startswith("/"):
-        return None
-    segments: list[str] = []
-    for segment in join(folder, written).split("/"):
-        if segment == "..":
-            if not segments:
-                return None
-            segments.pop()
-        elif segment not in ("", "."):
-            segments.append(segment)
-    return "/".join(segments)
-
-
-def is_below(path: str, folder: str) -> bool:
-    """Say whether `path` is `folder` or lies in it."""
-    return not folder or path == folder or path.startswith(f"{folder}/")

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from handrail.gate.checks.declare import Check
 from handrail.gate.subject.fences import Fence, read_fences
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import parent
 from handrail.gate.values import quote
+from handrail.system.tree_paths import parent
 from handrail.validation.finding import ERROR, Finding
 from handrail.validation.rule import Rule
 

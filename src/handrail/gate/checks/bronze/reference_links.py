@@ -10,8 +10,9 @@ from handrail.gate.checks.declare import Check
 from handrail.gate.subject.components import Page
 from handrail.gate.subject.links import local_links
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import Tree, join, parent
+from handrail.gate.subject.tree import Tree
 from handrail.gate.values import quote
+from handrail.system.tree_paths import join, parent
 from handrail.validation.finding import ERROR, Finding
 from handrail.validation.rule import Rule
 

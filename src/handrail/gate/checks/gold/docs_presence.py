@@ -10,8 +10,9 @@ from handrail.gate.checks.declare import Check
 from handrail.gate.subject.components import Page
 from handrail.gate.subject.links import local_links, without_fences
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import FOLDER, inside, leaf
+from handrail.gate.subject.tree import FOLDER
 from handrail.gate.values import quote
+from handrail.system.tree_paths import inside, leaf
 from handrail.validation.finding import ERROR, Finding
 from handrail.validation.rule import HOUSE, Rule
 

@@ -9,8 +9,9 @@ from handrail.gate.checks.declare import Check
 from handrail.gate.standard import SKIPPED_FOLDERS
 from handrail.gate.subject.links import without_fences
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import FOLDER, Tree, join, leaf
+from handrail.gate.subject.tree import FOLDER, Tree
 from handrail.gate.values import is_text, quote
+from handrail.system.tree_paths import inside, leaf
 from handrail.validation import frontmatter
 from handrail.validation.finding import ERROR, Finding
 from handrail.validation.rule import HOUSE, Rule
@@ -53,7 +54,8 @@ def _check_folder(tree: Tree, folder: str, readme: str) -> Iterator[Finding]:
                 f"{quote(name)} is not in the inventory; list it in backticks", readme
             )
     for name in listed or ():
-        if name not in _IGNORED and not tree.has(join(folder, name)):
+        path = inside(name, folder)
+        if name not in _IGNORED and (path is None or not tree.has(path)):
             yield RULE.finding(
                 f"the inventory lists {quote(name)}, which is gone; remove it", readme
             )

@@ -9,8 +9,9 @@ from handrail.gate import repairs
 from handrail.gate.checks.declare import Check
 from handrail.gate.checks.host.encoding import check_encoding
 from handrail.gate.subject.catalogue import Catalogue, Entry, is_bare_name
+from handrail.gate.subject.declared import declared_paths
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import FOLDER, Tree, join
+from handrail.gate.subject.tree import FOLDER, Tree
 from handrail.gate.values import as_map, as_text, is_text, quote, wrong_type
 from handrail.host.facts import CLAUDE
 from handrail.host.plugin_facts import (
@@ -20,6 +21,7 @@ from handrail.host.plugin_facts import (
     MANIFESTS,
     RESERVED_MARKETPLACES,
 )
+from handrail.system.tree_paths import inside, join
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 
@@ -45,11 +47,24 @@ def check(plugin: Plugin) -> Iterator[Finding]:
         for problem in _field_problems(entry):
             line = tree.line_of(file, "plugins", entry.name)
             yield RULE.finding(f"in {quote(entry.label)}, {problem}", file, line)
+        yield from _check_entry_paths(tree, entry)
         if entry.defines_plugin:
             yield from _check_strictness(plugin, entry)
     for name in _broken_renames(catalogue):
         message = f"the renames of {quote(name)} loop or lead nowhere; end them at an entry or null"
         yield RULE.finding(message, file, tree.line_of(file, "renames", name))
+
+
+def _check_entry_paths(tree: Tree, entry: Entry) -> Iterator[Finding]:
+    folder, file = entry.folder, CATALOGUES[CLAUDE]
+    if folder is None or tree.kind(folder) != FOLDER:
+        return
+    for declared in declared_paths(CLAUDE, None, entry.data):
+        path = inside(declared.written, folder)
+        if path is None or not tree.has(path):
+            message = f"{quote(entry.label)} lacks its {quote(declared.written)}; correct the path"
+            line = tree.line_of(file, "plugins", entry.name, declared.written)
+            yield RULE.finding(message, file, line, severity=WARN)
 
 
 def _check_strictness(plugin: Plugin, entry: Entry) -> Iterator[Finding]:

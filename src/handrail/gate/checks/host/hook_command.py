@@ -9,10 +9,11 @@ from typing import Any
 from handrail.gate import repairs
 from handrail.gate.checks.declare import Check
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import FILE, FOLDER, Tree, join, parent
+from handrail.gate.subject.tree import FILE, FOLDER, Tree
 from handrail.gate.subject.wiring import Wiring
 from handrail.gate.values import is_text, quote
 from handrail.host.facts import CLAUDE
+from handrail.system.tree_paths import join, parent
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 

@@ -9,7 +9,7 @@ from handrail.gate import repairs
 from handrail.gate.checks.declare import Check
 from handrail.gate.subject.declared import DeclaredPath
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import FILE, UNUSABLE, is_below, leaf
+from handrail.gate.subject.tree import FILE, UNUSABLE
 from handrail.gate.values import quote
 from handrail.host.facts import CLAUDE, CODEX
 from handrail.host.plugin_facts import (
@@ -19,6 +19,7 @@ from handrail.host.plugin_facts import (
     REPLACED_FOLDERS,
     SKILL_FILE,
 )
+from handrail.system.tree_paths import is_below, leaf
 from handrail.validation.finding import ERROR, WARN, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from handrail.gate.checks.declare import Check
 from handrail.gate.subject.components import has_skill, is_component_file, read_page
 from handrail.gate.subject.plugin import Plugin
-from handrail.gate.subject.tree import is_below, leaf, parent
 from handrail.gate.values import quote
 from handrail.host.facts import CLAUDE, CODEX
 from handrail.host.plugin_facts import (
@@ -18,10 +17,11 @@ from handrail.host.plugin_facts import (
     ROOT_HOOKS,
     SKILL_FILE,
 )
+from handrail.system.tree_paths import is_below, leaf, parent
 from handrail.validation.finding import ERROR, Finding
 from handrail.validation.rule import VENDOR_CITED, Rule
 
-_MANIFEST_FOLDER = parent(MANIFESTS[CLAUDE])
+_MANIFEST_FOLDERS = tuple(f"{parent(file)}/" for file in MANIFESTS.values())
 _CONFIG_HOMES = {
     ROOT_HOOKS: DEFAULT_HOOKS,
     DEFAULT_HOOKS: DEFAULT_HOOKS,
@@ -42,10 +42,11 @@ def _misplaced(plugin: Plugin) -> Iterator[tuple[str, str | None, str]]:
     for file in plugin.files:
         if file.startswith("skills/") and file[-3:].lower() == ".md":
             yield from _under_skills(plugin, file)
-        elif file.startswith(f"{_MANIFEST_FOLDER}/"):
-            home = _proper_place(file.partition("/")[2])
+        elif file.startswith(_MANIFEST_FOLDERS):
+            folder, _, rest = file.partition("/")
+            home = _proper_place(rest)
             if home and tree.text(home) != tree.text(file):
-                yield file, None, f"no host looks in {_MANIFEST_FOLDER}/; move it to {quote(home)}"
+                yield file, None, f"no host looks in {folder}/; move it to {quote(home)}"
     if tree.has(ROOT_HOOKS) and CODEX not in plugin.targets:
         fix = f'move it to {DEFAULT_HOOKS}, or add "hooks": "./{ROOT_HOOKS}" to the manifest'
         if tree.text(ROOT_HOOKS) != tree.text(DEFAULT_HOOKS):
