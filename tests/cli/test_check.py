@@ -80,3 +80,10 @@ def test_a_broken_config_is_reported_once(project):
 def test_a_folder_that_is_not_there_is_misuse(project):
     done = run("check", project / "nowhere")
     assert (done.returncode, "is not a folder" in done.stderr) == (2, True)
+
+
+def test_text_shortens_a_long_run_of_one_rule(project):
+    write_files(project, {"CLAUDE.md": "".join(f"Follow @docs/{n}.md too.\n" for n in range(14))})
+    short, whole = (run("check", project, *flags).stdout for flags in ([], ["--all"]))
+    assert [short.count("[dead-import]"), whole.count("[dead-import]")] == [10, 14]
+    assert "and 4 more" in short
