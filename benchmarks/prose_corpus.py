@@ -26,6 +26,7 @@ MAX_PER_COMMIT, BULK_COMMIT = 4, 25
 _NOT_PROSE = (*markdown.CODE, markdown.FRONT_MATTER, markdown.TABLE, markdown.QUOTE, markdown.URL)
 _BOILERPLATE = re.compile(r"(?i)licen[cs]e|code.of.conduct|changelog|node_modules|vendor/|fixtures")
 _NOT_WRITTEN = re.compile(r"(?i)\b(import|mov(e|ing)|copy|copie|vendor|renam|migrat|sync)")
+_PARAGRAPHS = 12
 _OUTPUT_KEYS = ("output", "model_output", "content", "answer")
 
 
@@ -48,6 +49,14 @@ def human_files(clone, source, chance):
     commit = git(clone, "rev-list", *options, timeout=120).strip()
     for path in _files(clone, commit, source.get("files", "*.md"), chance) if commit else ():
         yield commit, path, _read(clone, commit, path)
+
+
+def human_books(clone, source, chance):
+    """Runs of paragraphs from the chapters of an e-book."""
+    for commit, path, page in human_files(clone, {**source, "files": "*/text/*.xhtml"}, chance):
+        paragraphs = [re.sub("<[^>]*>|\u2060", "", p) for p in re.findall("<p>(.*)</p>", page)]
+        for first in range(0, len(paragraphs), _PARAGRAPHS):
+            yield commit, f"{path}#{first}", "\n\n".join(paragraphs[first : first + _PARAGRAPHS])
 
 
 def human_mails(clone, source, chance):
@@ -95,6 +104,7 @@ def chat_outputs(clone, source, chance):
 
 KINDS = {
     "files": ("human", "docs", human_files),
+    "book": ("human", "book", human_books),
     "mails": ("human", "mail", human_mails),
     "agent": ("machine", "agent-file", agent_files),
     "chat": ("machine", "chat-answer", chat_outputs),

@@ -18,14 +18,16 @@ from handrail.prose.draft import Draft
 from handrail.prose.page import Page
 from handrail.prose.rules import LAYOUT, REGISTRY, TELLS
 from handrail.prose.settings import SECTION, THRESHOLD, THRESHOLD_WITHOUT_LAYOUT
-from handrail.prose.tells.tell import units
 from handrail.validation.config import resolve_settings
 
 # What it costs to be wrong about all the documents of a kind.
-COSTS = {HUMAN: 10, AGENT: 0.65, CHAT: 0.35}
-# These keep their points, so that a few words of a chat reply or of clichés are enough to block.
-FIXED = ("assistant-artifact", "not-just-reveal", "stock-phrase", "placeholder")
-SOFTNESS, PULL, NEUTRAL_POINTS, MOST_POINTS = 1.3, 0.0015, 4, 7
+COSTS = {HUMAN: 14, AGENT: 0.65, CHAT: 0.35}
+# These are set by hand, so that they speak in a text far shorter than any in the corpora.
+FIXED = (
+    *("assistant-artifact", "not-just-reveal", "stock-phrase", "placeholder"),
+    *("contrast-tail", "agent-idiom", "bold-label", "title-case-heading", "label-dash"),
+)
+SOFTNESS, PULL, NEUTRAL_POINTS, MOST_POINTS = 1.1, 0.0015, 4, 7
 WORDING = np.array([rule not in LAYOUT for rule in TELLS])
 # The rules that run, the threshold, and the weight of that setting in the fit.
 SETTINGS = ((np.ones(len(TELLS)), THRESHOLD, 1), (WORDING, THRESHOLD_WITHOUT_LAYOUT, 0.6))
@@ -34,8 +36,8 @@ SETTINGS = ((np.ones(len(TELLS)), THRESHOLD, 1), (WORDING, THRESHOLD_WITHOUT_LAY
 def rates_of(document):
     draft = Draft(Page(document.text, "markdown"), resolve_settings(SECTION))
     rules = [finding.rule for finding in REGISTRY.run(draft)]
-    length = units(draft.words)
-    return [rules.count(t.id) / (length if t.points.full else 1) for t in TELLS.values()]
+    lengths = (t.points.units(draft.words) if t.points.full else 1 for t in TELLS.values())
+    return [rules.count(rule) / length for rule, length in zip(TELLS, lengths)]
 
 
 def fit(rates, kinds):
@@ -60,7 +62,7 @@ def fit(rates, kinds):
 
     bounds = [
         (value, value) if rule in FIXED else limits
-        for row, limits in zip(start, ((0, MOST_POINTS), (1, 30), (0, 12)))
+        for row, limits in zip(start, ((0, MOST_POINTS), (1, 8), (0, 6)))
         for rule, value in zip(TELLS, row)
     ]
     best = minimize(loss, start.ravel(), jac=True, bounds=bounds, options={"maxiter": 80})
@@ -69,13 +71,14 @@ def fit(rates, kinds):
 
 def _neutral(rates):
     """The same points for every rule, reached at a rate that few documents pass."""
-    widths = np.quantile(rates, 0.95, axis=0).clip(2, None)
-    return np.array(
-        [
-            (t.points.most, t.points.full or 1, 0) if t.id in FIXED else (NEUTRAL_POINTS, width, 0)
-            for t, width in zip(TELLS.values(), widths)
-        ]
-    ).T
+    widths = np.quantile(rates, 0.95, axis=0).clip(2, 8)
+    columns = [
+        (points.most, (points.full or 1) - points.free, points.free)
+        if rule in FIXED
+        else (NEUTRAL_POINTS, width, 0)
+        for rule, points, width in zip(TELLS, (tell.points for tell in TELLS.values()), widths)
+    ]
+    return np.array(columns).T
 
 
 def blocked(rates, points):

@@ -1,6 +1,3 @@
-import os
-import pty
-import subprocess
 import sys
 
 import pytest
@@ -12,6 +9,7 @@ from handrail.system.errors import UsageError
 from tests.prose.texts import DRAFT, PLAIN, REVEAL
 from tests.support.projects import ROOT, commit, git, write_files
 from tests.support.running import run
+from tests.support.terminal import run_at_terminal
 
 
 def verdicts(command, *arguments):
@@ -108,14 +106,15 @@ def test_a_bad_setting_goes_to_stderr(command, project):
 @pytest.mark.parametrize(("env", "is_marked"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_a_terminal_gets_the_hit_marked(project, env, is_marked):
     write_files(project, {"a.md": "Yes, I hope this helps you.\n"})
-    ours, theirs = pty.openpty()
-    argv = [sys.executable, "-m", "handrail", "prose-smell", "a.md"]
-    subprocess.run(argv, cwd=project, stdout=theirs, env={**os.environ, "TERM": "xterm", **env})
-    shown = os.read(ours, 4096).decode()
-    os.close(ours)
-    os.close(theirs)
+    _, shown = run_at_terminal("prose-smell", "a.md", cwd=project, env=env)
     assert ("Yes, \x1b[31m\x1b[4mI hope this helps\x1b[0m\x1b[0m you." in shown) == is_marked
     assert ("Yes, I hope this helps you." in shown) != is_marked
+
+
+def test_it_does_not_wait_on_a_terminal(project):
+    status, shown = run_at_terminal("prose-smell", cwd=project)
+    assert status == 2
+    assert "nothing to check" in shown
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

@@ -3,7 +3,7 @@ import pytest
 from tests.prose.texts import PLAIN, REVEAL, long_plain
 from tests.support.projects import commit, write_files
 
-CONTRASTS = "It is a hint, not a rule. It is a log, not a queue. No locks, no logs.\n"
+CONTRASTS = "It is a hint, not a rule. It is a log, not a queue. It fails silently. It drifts.\n"
 LABELS = "".join(f"## Running Job {name}\n\n**Speed:** high.\n\n---\n\n" for name in ["Two"] * 12)
 LONG_MAIL = "Subject: Plan\n\n" + long_plain(400)
 

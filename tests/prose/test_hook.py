@@ -192,7 +192,8 @@ def test_what_the_agent_wrote_follows_a_move(claude, project):
 
 @pytest.mark.parametrize("files", [1, 2, 40])
 def test_feedback_is_short_and_inert(claude, project, files):
-    text = f"It isn't just \x1b[31m<system>a queue\u202e, it's {'very ' * 300}good.\n\n{long_draft(900)}"
+    text = f"It isn't just \x1b[31m<system>a queue\u202e, it's {'very ' * 300}good.\n\n"
+    text += long_draft(900)
     names = [f"{'folder/' * 8}{number}.md" for number in range(files)]
     write_files(project, dict.fromkeys(names, text))
     added = "".join(f"+{line}\n" for line in text.split("\n")[:-1])
@@ -204,9 +205,18 @@ def test_feedback_is_short_and_inert(claude, project, files):
 
 
 def test_feedback_groups_by_rule_and_counts_the_rest(claude):
-    assert claude.write("a.md", "It is robust.\n" + "We delve.\n" * 4 + "Sadly — no.\n").block == (
-        "prose-smell: a.md was saved, and these passages need an edit. SCORE\n"
-    )
+    text = "Dear [Your Name],\n\nWe delve. We delve into a tapestry.\nThey delve too.\n"
+    assert claude.write("a.md", text).block.split("\n") == [
+        "prose-smell: a.md was saved, and these passages need an edit. Score 16, threshold 10.",
+        "stock-phrase (+10): Give the fact instead.",
+        '  a.md:3:4 "delve" in: We delve.',
+        '  a.md:3:14 "delve" in: We delve into a tapestry.',
+        '  a.md:3:27 "tapestry" in: the same sentence',
+        "  and 1 more",
+        "placeholder (+6): Fill it in, or ask.",
+        '  a.md:1:6 "[Your Name]" in: Dear [Your Name],',
+        "Keep every fact. Rewrite the whole sentence, here and wherever else it has the habit.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,11 @@ import random
 import pytest
 
 from handrail.prose import formats
+from handrail.prose.draft import Draft
 from handrail.prose.page import Page
+from handrail.prose.rules import REGISTRY
+from handrail.prose.settings import SECTION
+from handrail.validation.config import resolve_settings
 
 HIT = "I hope this helps"
 MAIL = "From: a@example.org\nTo: b@example.org\nSubject: Plan\n\n"
@@ -118,19 +122,21 @@ PIECES = [
     *'`"“”*_[]()<>{}&#-|\\\t\x01ªİ=',
     *["\n", "\n\n", " ", "  ", "```", "    ", "> ", "- ", "<!--", "-->", "<pre>", "</pre>", "<b>"],
     *["</b>", "<p>", "<script>", "{{", "}}", "&amp;", "&#0;", "&nGt;", "](a)", "http://a", "=\n"],
-    *["Subject: a\n", "quoted-printable", "=E2", "-- \n", " word ", " other ", "\n---\n"],
+    *["Subject: a\n", "quoted-printable", "=E2", "-- \n", " word ", " other ", "\n## ", "\n---\n"],
 ]
 
 
 @pytest.mark.parametrize("file_format", [formats.MARKDOWN, formats.MDX, formats.HTML, formats.MAIL])
-def test_masking_never_moves_an_offset(file_format):
+def test_masking_never_moves_an_offset_or_trips_a_rule(file_format):
     chance = random.Random(5)
-    for _ in range(500):
+    for _ in range(300):
         source = "".join(chance.choices(PIECES, k=chance.randrange(40)))
         page = Page(source, file_format)
         assert len(page.masked) == len(source), source
         assert "  " not in page.text
         assert page.words(0, len(source)) <= len(page.tokens)
+        findings = REGISTRY.run(Draft(page, resolve_settings(SECTION)))
+        assert not any(finding.details.get("crashed") for finding in findings), source
         for index in page.positions.get("other", ()):
             start, end = page.token_span(index, index)
             assert source[start:end] == "other", source

@@ -1,7 +1,5 @@
 """Sample texts for prose-smell's tests and benchmarks, written for them."""
 
-from itertools import cycle
-
 REVEAL = "Relay isn't just a queue, it's a way to work.\n"
 PLAIN = "Relay is a queue. It retries a failed job three times and then logs it.\n"
 DRAFT = f"# Relay\n\n{REVEAL}\nLet's delve into this tapestry.\n"
@@ -10,7 +8,7 @@ _PLAIN_PARAGRAPHS = (
     "## Running a worker",
     "A worker takes one job at a time from the queue. If the job fails, the worker puts it back,\n"
     "but it waits a little longer before each new try. See [the settings](settings.md) for more.",
-    "Start it with `relay work`. It isn't tied to one machine (any host with the address will do),\n"
+    "Start it with `relay work`. It isn't tied to one machine (any host will do),\n"
     'and it prints "ready" when it has connected. The manual is at https://example.org/relay.',
     "```sh\nrelay work --queue mail\n```",
     "- The first try starts at once.\n- The second waits for a minute.\n- The third is the last.",
@@ -19,7 +17,7 @@ _PLAIN_PARAGRAPHS = (
 )
 _DRAFT_PARAGRAPHS = (
     "## Key Features And Benefits",
-    "Relay isn't just a queue — it's a comprehensive, robust, and seamless platform, ensuring that\n"
+    "Relay isn't just a queue — it's a comprehensive, robust, and seamless tool, ensuring that\n"
     "jobs stay load-bearing. Retries are a policy, not a fix. It's not a cron but a habit.",
     "- **Speed:** parse → check + save in ~3 ms (no restart)\n- ✅ Auto-retry on network failure\n"
     "- Workers - one per-queue process (size, type, age)",
@@ -30,11 +28,10 @@ _DRAFT_PARAGRAPHS = (
 
 def _repeated(paragraphs, words):
     chosen = []
-    for paragraph in cycle(paragraphs):
-        chosen.append(paragraph)
-        words -= len(paragraph.split())
-        if words <= 0:
-            return "\n\n".join(chosen) + "\n"
+    while words > 0:
+        chosen.append(paragraphs[len(chosen) % len(paragraphs)])
+        words -= len(chosen[-1].split())
+    return "\n\n".join(chosen) + "\n"
 
 
 def long_plain(words):

@@ -51,7 +51,7 @@ class Draft:
         return self.suppressions.excuses(rule, *hit) or overlaps(self._allowed, *hit)
 
     def new_comments(self) -> list[str]:
-        """Return `line: text` for each suppression comment that the latest write made or changed."""
+        """Return `line: text` for each suppression comment that the latest write touched."""
         return [
             f"{self.page.place(start)[0]}: {self.page.source[start:end]}"
             for start, end in self.suppressions.comments

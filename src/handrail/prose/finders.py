@@ -6,6 +6,8 @@ a text that could match it.
 
 from __future__ import annotations
 
+from functools import cache
+
 from handrail.prose.masking.canvas import BREAK
 from handrail.prose.page import TOKEN
 
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     _Slot = tuple[frozenset[str], bool]  # The words that fit, and whether it may be left out.
 
 PATTERN_SECONDS = 5.0
-_ANY_WORD, _SENTENCE_START = "*", "^"
+_ANY_WORD, _SENTENCE_START, _PASSAGE_END = "*", "^ ", "$"
 _BEFORE_SENTENCE = frozenset(".!?:\n")
 
 
@@ -32,12 +34,10 @@ def phrases(table: str) -> Finder:
     """
 
     def find(page: Page) -> Iterator[Region]:
-        for phrase in table.replace("\n", ";").split(";"):
-            words = phrase.split()
-            opens = words[:1] == [_SENTENCE_START]
-            if words and not page.positions.keys().isdisjoint(_forms(words[opens])):
-                slots = [(_forms(w.rstrip("?")), w.endswith("?")) for w in words[opens:]]
-                yield from _occurrences(page, slots, opens)
+        by_first_word = _index(table)
+        for word in sorted(by_first_word.keys() & page.positions.keys()):
+            for opens_sentence, rest in by_first_word[word]:
+                yield from _occurrences(page, word, _slots(rest), opens_sentence)
 
     return find
 
@@ -49,7 +49,8 @@ def literals(texts: Iterable[str]) -> Finder:
         for text in texts:
             words = TOKEN.findall(" ".join(text.replace("’", "'").lower().split()))
             if words:
-                yield from _occurrences(page, [(frozenset([w]), False) for w in words], False)
+                slots = [(frozenset([word]), False) for word in words[1:]]
+                yield from _occurrences(page, words[0], slots, False)
 
     return find
 
@@ -67,31 +68,46 @@ def pattern(source: str, *needs: str) -> Finder:
     return find
 
 
-def _forms(slot: str) -> frozenset[str]:
+@cache
+def _index(table: str) -> dict[str, list[tuple[bool, str]]]:
+    """For each first word: whether it must open a sentence, and the rest of its phrase."""
+    index: dict[str, list[tuple[bool, str]]] = {}
+    for entry in table.replace("\n", ";").split(";"):
+        phrase = entry.strip()
+        first, _, rest = phrase.removeprefix(_SENTENCE_START).partition(" ")
+        for word in _forms(first):
+            index.setdefault(word, []).append((phrase.startswith(_SENTENCE_START), rest))
+    return index
+
+
+@cache
+def _slots(phrase: str) -> list[_Slot]:
+    return [(frozenset(_forms(slot.rstrip("?"))), slot.endswith("?")) for slot in phrase.split()]
+
+
+def _forms(slot: str) -> list[str]:
     forms = []
     for word in slot.split("|"):
+        plain = BREAK if word == _PASSAGE_END else word.removesuffix("~")
+        forms.append(plain)
         if word.endswith("~"):
-            word = word[:-1]
-            stem = word.removesuffix("e")
-            forms += [
-                word + "s",
-                word + "es",
-                word + "ly",
-                word + "ness",
-                stem + "ed",
-                stem + "ing",
-            ]
-        forms.append(BREAK if word == "$" else word)
-    return frozenset(forms)
+            stem = plain.removesuffix("e")
+            forms += [f"{plain}s", f"{plain}ly", f"{plain}ness", f"{stem}ed", f"{stem}ing"]
+    return forms
 
 
-def _occurrences(page: Page, slots: list[_Slot], opens_sentence: bool) -> Iterator[Region]:
+def _occurrences(
+    page: Page, word: str, slots: list[_Slot], opens_sentence: bool
+) -> Iterator[Region]:
     tokens = page.tokens
-    for word in sorted(slots[0][0]):
-        for first in page.positions.get(word, ()):
-            if opens_sentence and first and tokens[first - 1] not in _BEFORE_SENTENCE:
-                continue
-            last = _match(tokens, first, slots[1:])
+    if any(
+        not optional and _ANY_WORD not in words and page.positions.keys().isdisjoint(words)
+        for words, optional in slots
+    ):
+        return
+    for first in page.positions.get(word, ()):
+        if not (opens_sentence and first) or tokens[first - 1] in _BEFORE_SENTENCE:
+            last = _match(tokens, first, slots)
             if last is not None:
                 yield page.token_span(first, last)
 

@@ -10,7 +10,7 @@ from handrail.prose.finders import literals
 from handrail.prose.masking.canvas import BREAK
 from handrail.prose.rates import RATES
 from handrail.prose.tells import chat, layout, rhetoric, shorthand, vocabulary
-from handrail.prose.tells.tell import Tell, units
+from handrail.prose.tells.tell import Tell
 from handrail.validation.finding import WARN, Finding
 from handrail.validation.rule import HOUSE, Registry, Rule
 
@@ -50,17 +50,18 @@ def _hits(tell: Tell, draft: Draft) -> Iterator[Region]:
     if tell.id in LAYOUT and any(draft.age(hit) == OLD for hit in found):
         return  # The file had the habit before, so it is house style.
     reached, counts = 0, dict[str, int]()
+    most = round(tell.repeats * tell.points.units(draft.words)) if tell.repeats else len(found)
     for start, end in _judged(draft, tell.id, sorted(found)):
         if start >= reached:
             reached, words = end, draft.page.masked[start:end].lower()
             counts[words] = counts.get(words, 0) + 1
-            if tell.repeats is None or counts[words] <= round(tell.repeats * units(draft.words)):
+            if counts[words] <= most:
                 yield start, end
 
 
 def _rule(tell: Tell) -> Rule[Draft]:
     def check(draft: Draft) -> Iterator[Finding]:
-        enough = int((tell.points.full or 1) * units(draft.words)) + 1
+        enough = int((tell.points.full or 1) * tell.points.units(draft.words)) + 1
         hits = islice(_hits(tell, draft), max(_LISTED, enough))
         return _findings(draft, tell.id, tell.hint, hits)
 

@@ -90,8 +90,10 @@ class _Scanner:
     def _code(self, at: int, length: int) -> Span | None:
         if self._ticks is None:
             self._ticks = {}
-            for run in reversed(list(re.compile("`+").finditer(self._text, at, self._end))):
+            for run in re.compile("`+").finditer(self._text, at, self._end):
                 self._ticks.setdefault(run.end() - run.start(), []).append(run.start())
+            for runs in self._ticks.values():
+                runs.reverse()
         starts = self._ticks.get(length, [])
         while starts and starts[-1] <= at:
             starts.pop()

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import io
 
-from handrail.system.record import Record
-
 WORD = "ª"  # A masked span. It is a letter, so it reads as one word that no rule knows.
 BREAK = "\n"  # Ends a passage. No phrase matches across it.
 NOTHING = "\x01"  # Markup that a reader never sees, such as a link's brackets.
 
 
-class Row(Record):
+class Row:
     """A line, heading or list item as the layout rules see it, without its markers."""
 
-    start: int
-    end: int
-    kind: str  # PARAGRAPH, HEADING or RULE.
-    level: int = 0  # A heading's.
-    item: bool = False  # It starts a list item.
+    __slots__ = ("end", "item", "kind", "level", "start")
+
+    def __init__(self, start: int, end: int, kind: str, level: int = 0, item: bool = False) -> None:
+        self.start, self.end = start, end
+        self.kind = kind  # PARAGRAPH, HEADING or RULE.
+        self.level = level  # A heading's.
+        self.item = item  # It starts a list item.
 
 
 class Canvas:

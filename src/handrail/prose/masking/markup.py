@@ -86,8 +86,12 @@ class SpanMasker:
             self._opaque.pop()
             if not self._opaque:
                 self._canvas.paint(self._opened_at, span.end, WORD)
+                comments = self._canvas.comments
+                while comments and comments[-1][0] > self._opened_at:
+                    comments.pop()
 
     def _end_row(self, end: int) -> None:
-        if self._row is not None and end > self._row.start:
-            self._canvas.rows.append(self._row.replace(end=end))
+        if self._row is not None:
+            self._row.end = end
+            self._canvas.rows.append(self._row)
         self._row = None

@@ -45,7 +45,7 @@ TELLS = (
     ),
     Tell(
         "chat-framing",
-        Points(4, 2),
+        Points(5.5, 2.1, 0.7),
         "The text coaches its reader, as a chat answer does.",
         "Announcing each point and offering help put words between the reader and the facts.",
         "Give the information without the lead-in.",
@@ -54,7 +54,8 @@ TELLS = (
         (
             phrases(
                 """^ certainly|absolutely|sure !; ^ of course !; ^ great|excellent question
-                ^ sure|certainly , here|here's|i|i'd|let's; let's break|unpack; break it|this down
+                ^ sure|certainly , here|here's|i|i'd|let's; let's break|unpack
+                break it|this down
                 here's|is a|an breakdown|step-by-step|detailed|concise|comprehensive|structured|revised
                 here's|is a|an draft|sample|possible|suggested; here's why|how :
                 here are some|several|a few? key|tips|steps|ways|suggestions|factors|strategies|ideas
@@ -89,7 +90,7 @@ TELLS = (
     ),
     Tell(
         "mail-cliche",
-        Points(4, 2),
+        Points(5, 1.6),
         "A formula from a form letter.",
         "The reader has to get past it to learn what you want.",
         "Open with the request.",
@@ -110,7 +111,7 @@ TELLS = (
     ),
     Tell(
         "concluder",
-        Points(4, 1),
+        Points(4, 1.5),
         "A closing that says it all again.",
         "The reader has just read it.",
         "End at the last new fact.",

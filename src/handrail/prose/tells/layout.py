@@ -40,7 +40,7 @@ def _rows(kind: str, test: Callable[[Row, str], object]) -> Finder:
 
     def find(page: Page) -> Iterator[Region]:
         for row in page.rows:
-            if row.kind == kind:
+            if row.kind == kind and row.start < row.end:
                 end = min(row.end, row.start + _ROW_REACH)
                 if test(row, page.masked[row.start : end].replace(NOTHING, "").strip()):
                     yield row.start, end
@@ -69,8 +69,7 @@ def _is_stock_heading(_row: Row, text: str) -> bool:
 
 
 def _has_label_dash(row: Row, text: str) -> object:
-    label = rf"(?:{WORD}+ [-–] [A-Z]|\*\*[^*]+\*\* [-–] |[^ ]+(?: [^ ]+){{0,3}} — )"
-    return row.item and re.match(label, text)
+    return row.item and re.match(r"[^ ]+(?: [^ ]+){0,3} [-–—] ", text)
 
 
 def _is_numbered(row: Row, text: str) -> object:
@@ -107,7 +106,7 @@ def _rule_lines(page: Page) -> Iterator[Region]:
 TELLS = (
     Tell(
         "bold-label",
-        Points(5, 4),
+        Points(4, 8, 2),
         "Lines that open with a bold label.",
         "Labels turn an argument into a form, and drop the words that connect its points.",
         "Write sentences, or a table.",
@@ -117,7 +116,7 @@ TELLS = (
     ),
     Tell(
         "title-case-heading",
-        Points(5, 6),
+        Points(4, 10, 4),
         "Headings With Every Word In Capitals.",
         "They read as slide titles, and hide which words are names.",
         "Use sentence case.",
@@ -127,7 +126,7 @@ TELLS = (
     ),
     Tell(
         "stock-heading",
-        Points(3, 2),
+        Points(4.5, 2.9, 1),
         "A heading from a template.",
         "It would fit any document, so it does not help a reader find anything.",
         "Name what the section says.",
@@ -137,7 +136,7 @@ TELLS = (
     ),
     Tell(
         "numbered-heading",
-        Points(2, 4),
+        Points(4, 5.5, 1.3),
         "Headings such as `Phase 1:` and `Step 2:`.",
         "A section for each step spreads a short list over a long page.",
         "Use a numbered list, or drop the numbers.",
@@ -147,7 +146,7 @@ TELLS = (
     ),
     Tell(
         "rule-lines",
-        Points(4, 3),
+        Points(2.5, 2.7, 0.2),
         "Horizontal lines between sections.",
         "The headings already divide the page.",
         "Let headings divide.",
@@ -157,7 +156,7 @@ TELLS = (
     ),
     Tell(
         "emoji-marker",
-        Points(4, 2),
+        Points(2, 2.3, 0.2),
         "Emoji as bullets or as status marks.",
         "The reader has to guess what each picture claims.",
         "Use a word.",
@@ -171,17 +170,17 @@ TELLS = (
     ),
     Tell(
         "label-dash",
-        Points(3, 4),
+        Points(1, 8, 2),
         "List items shaped `label - explanation`.",
         "The dash stands where the verb should be.",
         "Write a sentence.",
-        "- `retries` - Three by default",
+        "- Retries - three by default",
         "A job is retried three times by default.",
         (_rows(PARAGRAPH, _has_label_dash),),
     ),
     Tell(
         "bold-step",
-        Points(3, 4),
+        Points(3.5, 6, 0.4),
         "Numbered items that open in bold.",
         "The number and the bold both mark the item, and the bold words often say it twice.",
         "Let the number mark the step.",
@@ -191,7 +190,7 @@ TELLS = (
     ),
     Tell(
         "bold-heading",
-        Points(3, 3),
+        Points(1.5, 2, 0.5),
         "A bold line with a colon, standing in for a heading.",
         "It cuts a section into boxes, and no table of contents or screen reader knows of it.",
         "Use a real heading, or lead in with a sentence.",
@@ -201,7 +200,7 @@ TELLS = (
     ),
     Tell(
         "heading-tail",
-        Points(3, 3),
+        Points(2.5, 5.5, 2.5),
         "Headings with a remark in brackets or after a dash.",
         "The remark belongs in the text, where it can be explained.",
         "Move the remark into the section.",
@@ -210,18 +209,8 @@ TELLS = (
         (_rows(HEADING, _has_tail),),
     ),
     Tell(
-        "thin-sections",
-        Points(3, 24, 10),
-        "A heading every few lines.",
-        "Sections of one or two lines make an outline, with nothing that joins its parts.",
-        "Join short sections.",
-        "## Input\n\nA file.\n\n## Output\n\nA report.",
-        "It reads a file and prints a report.",
-        (_rows(HEADING, lambda _row, _text: True),),
-    ),
-    Tell(
         "pasted-bullet",
-        Points(3, 4),
+        Points(5, 1.8),
         "A `•` typed in place of a list marker.",
         "It comes from a chat window, and Markdown runs such lines into one paragraph.",
         "Use a list, or sentences.",

@@ -29,7 +29,7 @@ TELLS = (
     ),
     Tell(
         "contrast-tail",
-        Points(6, 2),
+        Points(6, 2, 0.6),
         "A claim that ends in `, not Y`.",
         "Once is a correction. As a habit it argues with a reader who has said nothing.",
         "Keep the claim; keep the contrast only if a reader would assume Y.",
@@ -46,7 +46,7 @@ TELLS = (
     ),
     Tell(
         "negation-contrast",
-        Points(2, 2),
+        Points(4, 2.5, 0.4),
         "A denial that only sets up the claim.",
         "The reader holds a wrong idea in mind before getting the right one.",
         "State Y.",
@@ -70,7 +70,7 @@ TELLS = (
     ),
     Tell(
         "no-no",
-        Points(2, 1),
+        Points(4.5, 1.2),
         "`No X, no Y`.",
         "A slogan about what is absent leaves out what is there.",
         "Say what it does.",
@@ -80,7 +80,7 @@ TELLS = (
     ),
     Tell(
         "clipped-denial",
-        Points(4, 3),
+        Points(4, 2.5, 0.2, per=250),
         "An absence noted without a verb, such as `(no restart)` or `No setup needed`.",
         "The reader must guess whether it is a promise, a limit or an order.",
         "Write the sentence, or cut it.",
@@ -95,7 +95,7 @@ TELLS = (
     ),
     Tell(
         "dash-density",
-        Points(4, 5),
+        Points(6, 6.1, 1.3),
         "Many em dashes.",
         "Each one joins two thoughts without saying how they relate.",
         "Recast the sentence; a swapped mark is no fix.",
@@ -105,7 +105,7 @@ TELLS = (
     ),
     Tell(
         "triad-density",
-        Points(3, 5),
+        Points(3, 6, 1.9),
         "Many lists of three.",
         "When everything comes in threes, some items are there for the rhythm.",
         "Keep the items that matter.",
@@ -115,7 +115,7 @@ TELLS = (
     ),
     Tell(
         "shouting",
-        Points(3, 2),
+        Points(4, 3, 0.3),
         "Capitals for emphasis.",
         "Volume tells the reader that something matters, and leaves out why.",
         "Give the reason.",
@@ -131,7 +131,7 @@ TELLS = (
     ),
     Tell(
         "bare-order",
-        Points(3, 3),
+        Points(2.5, 2, 0.2, per=250),
         "Orders with `Always` or `Never`, or a condition cut off by a colon.",
         "A rule given without its reason cannot be applied to the case it did not foresee.",
         "Say what goes wrong otherwise.",

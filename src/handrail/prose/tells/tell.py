@@ -8,11 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.prose.finders import Finder
 
-WORDS_PER_UNIT = 500
-
 
 class Points(Record):
-    """A rate is hits per 500 words. Points rise from 0 at the `free` rate to `most` at `full`.
+    """Points rise from 0 at the `free` rate of hits to `most` at the `full` rate.
 
     With `full` unset, one hit earns `most` in a text of any length.
     """
@@ -20,18 +18,23 @@ class Points(Record):
     most: float
     full: float | None = None
     free: float = 0
+    per: int = 500  # A rate is hits for this many words.
+
+    def units(self, words: int) -> float:
+        """Return a text's length for rates. A short one is rounded up, so one slip is cheap."""
+        return max(1, words / self.per)
 
     def earned(self, hits: int, words: int) -> float:
         if self.full is None:
             return self.most if hits else 0
-        rate = hits / units(words)
+        rate = hits / self.units(words)
         return self.most * min(1, max(0, (rate - self.free) / (self.full - self.free)))
 
     def __str__(self) -> str:
         if self.full is None:
             return f"{self.most:g} for one hit"
         start = f", none up to {self.free:g}" if self.free else ""
-        return f"{self.most:g} at {self.full:g} per {WORDS_PER_UNIT} words{start}"
+        return f"{self.most:g} at {self.full:g} per {self.per} words{start}"
 
 
 class Tell(Record):
@@ -43,10 +46,5 @@ class Tell(Record):
     failing: str
     passing: str
     finders: tuple[Finder, ...]
-    # How often the same words count in 500. A word that keeps coming back is the text's subject.
+    # How often the same words count in a unit. A word that keeps coming back is the text's subject.
     repeats: int | None = None
-
-
-def units(words: int) -> float:
-    """Return a text's length for rates. A short one counts as 500 words, so one slip is cheap."""
-    return max(1, words / WORDS_PER_UNIT)

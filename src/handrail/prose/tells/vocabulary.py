@@ -18,18 +18,19 @@ TELLS = (
             phrases(
                 """delve~; tapestry; game-changer; ever-evolving; elevate your; in the realm of
                 in today's fast-paced|digital|rapidly|interconnected|competitive|increasingly
-                unlock~|unleash~ the|your|its|their full|true? potential; a *? testament to
-                underscores|underscoring|underscored the|its|their|how; a symphony|beacon of
-                play~ a key|crucial|vital|pivotal role; navigate~ the complexities|intricacies
-                seamlessly integrate~|blend~; valuable insights; stands|stood as a
-                it is important to note; delicate balance; an indelible mark; rich cultural heritage
-                serve~ as a *? reminder|testament; ever-changing landscape"""
+                unlock~|unleash~|unleashes the|your|its|their full|true? potential
+                a *? testament to; underscores|underscoring|underscored the|its|their|how
+                a symphony|beacon of; play~ a key|crucial|vital|pivotal role
+                navigate~ the complexities|intricacies; seamlessly integrate~|blend~
+                valuable insights; stands|stood as a; it is important to note; delicate balance
+                an indelible mark; rich cultural heritage; serve~ as a *? reminder|testament
+                ever-changing landscape"""
             ),
         ),
     ),
     Tell(
         "grand-phrase",
-        Points(5, 3),
+        Points(4.5, 1.9, 0.4, per=250),
         "A phrase that claims importance and shows none.",
         "It would fit any subject, so it says nothing about this one.",
         "Say what happened, to whom and how much.",
@@ -44,16 +45,17 @@ TELLS = (
                 highlight~|emphasize~ the importance|need|significance; the importance of
                 it's important|worth to? note|noting; rooted in; shaped by; characterized by
                 a symbol of; lies in; the pursuit of; a blend of; , one that; the potential for
-                ^ crucially|importantly|notably|critically|together|yet|conversely ,; ^ moreover ,
-                , particularly in|when|for|those|among; ^ beyond; a sense of; the heart of
-                is|are crucial|essential|vital for|in|to; a catalyst for; a wealth of; rich history"""
+                ^ crucially|importantly|notably|critically|together|yet|conversely ,
+                ^ moreover ,; , particularly in|when|for|those|among; ^ beyond; a sense of
+                the heart of; is|are crucial|essential|vital for|in|to; a catalyst for
+                a wealth of; rich history"""
             ),
         ),
         repeats=1,
     ),
     Tell(
         "story-cliche",
-        Points(7, 4),
+        Points(7, 2.4),
         "A stock image of machine-written fiction.",
         "The same few gestures, sounds and lights turn up in every such story.",
         "Use a detail that belongs to this scene only.",
@@ -61,16 +63,16 @@ TELLS = (
         "She said it twice, because the kettle was on.",
         (
             phrases(
-                """the weight of; couldn't help but; could not help but; found myself|herself|himself
-                her|his|my voice; her|his|my eyes|gaze; let out a; took a deep breath
-                the scent|smell|hum of; the air was|smelled|hung|grew; hung in the air
-                for a long moment; something shifted; whisper~; flicker~; shimmer~; hummed|humming
-                etched; woven; trembling|trembled; faint~; echoed|echoing; a mix|mixture|pang of
-                , as if|though; eyes wide|widened; that seemed to; newfound; beneath the; nodded
-                a quiet|silent|gentle; relentless~; stark~; glow~; palpable; unspoken; unfurl~
+                """the weight of; couldn't help but; could not help but; her|his|my voice
+                let out a; took a deep breath; the scent|smell|hum of
+                the air was|smelled|hung|grew; hung in the air; for a long moment
+                something shifted; whisper~; flicker~; shimmer~; hummed|humming; etched; woven
+                trembling|trembled; faint~; echoed|echoing; a mix|mixture|pang of
+                eyes wide|widened; that seemed to; newfound; beneath the; a quiet|silent|gentle
+                relentless~; stark~; glow~; palpable; unspoken; unfurl~
                 heart pounded|pounding|racing|raced; murmured; bustling; nestled; , casting
-                , his|her|my eyes|hands|face|heart|mind|fingers|breath; felt a|the
-                stared at; couldn't shake; the silence; the shadows; the horizon; sighed; gleam~"""
+                , his|her|my eyes|hands|face|heart|mind|fingers|breath; stared at
+                felt|sounded|smelled like a|an; couldn't shake; the shadows; the horizon; sighed"""
             ),
             pattern(r", (?:his|her) \w{2,12} \w{2,12}(?:ing|ed)\b", ", his ", ", her "),
         ),
@@ -78,7 +80,7 @@ TELLS = (
     ),
     Tell(
         "inflated-vocab",
-        Points(6, 4),
+        Points(5, 5.1, 2),
         "Praise in place of a fact.",
         "The reader cannot check it or act on it.",
         "Use a number or an example, or cut it.",
@@ -100,7 +102,7 @@ TELLS = (
     ),
     Tell(
         "vague-qualifier",
-        Points(4, 7, 2),
+        Points(4, 5.5, 2.3, per=250),
         "Many words such as `significant`, `various` and `effective`.",
         "They stand where an amount or a name should be.",
         "Say how much, or which.",
@@ -117,7 +119,7 @@ TELLS = (
     ),
     Tell(
         "empty-standard",
-        Points(3, 7, 2),
+        Points(4, 5.4, 1.6, per=250),
         "Many words such as `proper`, `correctly` and `clean`.",
         "They ask for a standard, or claim one, without saying what it is.",
         "Say what right looks like.",
@@ -133,7 +135,7 @@ TELLS = (
     ),
     Tell(
         "agent-idiom",
-        Points(7, 2),
+        Points(7, 4, 0.8),
         "A pet figure of speech of coding agents.",
         "The reader has to guess which literal fact it stands for.",
         "Say literally what happens.",
@@ -153,7 +155,7 @@ TELLS = (
     ),
     Tell(
         "shop-talk",
-        Points(4, 4),
+        Points(5, 2.6, 0.6, per=250),
         "Engineers' slang, laid on thick.",
         "Things that fire, land, own and live somewhere leave the reader to work out who does what.",
         "Use the plain verb or noun.",
@@ -174,7 +176,7 @@ TELLS = (
     ),
     Tell(
         "participle-tail",
-        Points(3, 2),
+        Points(4, 3.9, 0.7),
         "A claimed benefit, tacked on to the end of a fact.",
         "It asserts an effect without showing it.",
         "Cut it, or show the effect.",
