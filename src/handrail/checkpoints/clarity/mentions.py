@@ -16,10 +16,12 @@ _PASTED_LINE = re.compile(
 )
 _WORD = re.compile(r"[^\s`'\"“”‘’,;()\[\]]+")
 _PATH = re.compile(r"@?(?:\./)?([\w.+-]+(?:/[\w.+-]+)*)/?(?::\d+(?:[-:]\d+)?|#L\d+\S*)?[.:!?]*")
+# What comes before a file that is to be made, or is only an example. "Add a line to X" is not.
 _MAKES_IT = re.compile(
-    r"\b(?:creat\w+|add(?:ing)?|new|writ(?:e|ing)|generat\w+|mak(?:e|ing)|sav(?:e|ing)|scaffold|"
-    r"renam\w+|mov(?:e|ing)|copy|split|extract|convert|port|migrate|output|export|put|call(?:ed)?|"
-    r"named?|introduce|touch|draft|restore|should be|instead of|e\.g|like)\b",
+    r"\b(?:creat\w+|new|writ(?:e|ing)|generat\w+|sav(?:e|ing)|scaffold|renam\w+|mov(?:e|ing)|copy|"
+    r"split|extract|convert|port|migrate|output|export|put|called|call it|named?|introduce|touch|"
+    r"draft|restore|should be|instead of|e\.g|like)\b|"
+    r"\b(?:add(?:ing)?|mak(?:e|ing))\b(?:(?!\b(?:to|in|for|from|of)\b).)*$",
     re.IGNORECASE,
 )
 _DEFERS = re.compile(

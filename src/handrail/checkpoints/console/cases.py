@@ -50,10 +50,7 @@ def events_of(case: dict[str, Any], directory: str) -> Iterator[dict[str, Any]]:
             result = {"hook_event_name": facts.POST_TOOL_USE_FAILURE, "error": output}
         else:
             result = {"hook_event_name": facts.POST_TOOL_USE, "tool_response": {"stdout": output}}
-        event = {**common, **call, **result}
-        if step.get("ok") is None:  # Only Codex leaves the status out.
-            event["turn_id"] = event.pop("prompt_id")
-        yield event
+        yield {**common, **call, **result}
     yield {**common, "hook_event_name": facts.STOP, "last_assistant_message": case["answer"]}
 
 
