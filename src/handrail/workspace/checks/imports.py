@@ -47,7 +47,7 @@ UNDECLARED_IMPORT: Rule[Survey] = Rule(
 WIDER_IMPORT: Rule[Survey] = Rule(
     "undeclared-import-wider",
     WARN,
-    summary="The same, found by way of JSX, a .js name for a .ts file, or a Python package root.",
+    summary="An undeclared import by way of JSX, a .js name for a .ts file, or a package root.",
     why="It hides a dependency too. Other tools for these manifests pass it, so it is only a note.",
     fix="Add the id to consumes, or remove the import.",
     failing='tax/Form.tsx has import "../money/format.js", and tax consumes nothing',
