@@ -38,6 +38,7 @@ def commands(text):
         ("a b,\n  c", "a"),
         ("a @'\nb's $(c)\n'@", "a"),
         ("a b`;c", "a"),
+        ("a -Filter { b -like '*' } | c -Filter (d)", "a d c"),
         ("'a'; \"b\"; $c; 42; -not $d; [e]::F('g')", ""),
         ("$x = 'a'", ""),
         ("$x = @{ a = 1\n b = 2 }", ""),

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -8,7 +9,7 @@ from handrail.shell.lexer import lex
 from handrail.shell.tasks.plan import plan, task_file
 from handrail.shell.tasks.request import task_request
 from tests.support.needs import unavailable
-from tests.support.projects import write_files
+from tests.support.projects import ROOT, write_files
 
 PACKAGES = {
     "package.json": {
@@ -144,6 +145,15 @@ def texts(command, folder):
 )
 def test_package_scripts(project, command, expected):
     assert texts(command, write_files(project, PACKAGES)) == expected
+
+
+def test_reading_package_scripts_needs_no_regular_expressions(project):
+    code = f"""import sys; sys.path.insert(0, {str(ROOT / "src")!r})
+from handrail.shell.tasks.plan import TaskRequest, plan
+[step] = plan(TaskRequest("npm", ("dev",), workspaces=("api",)), ".")
+print(step.text, "re" in sys.modules)"""
+    argv, folder = [sys.executable, "-IS", "-c", code], write_files(project, PACKAGES)
+    assert subprocess.check_output(argv, cwd=folder, text=True) == "API False\n"
 
 
 def test_a_script_runs_beside_the_nearest_package_file(project):

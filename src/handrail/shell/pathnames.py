@@ -27,11 +27,17 @@ def is_pattern(text: str) -> bool:
     return "*" in text or "?" in text
 
 
-def _list(folder: str, pattern: str, directory: str) -> list[str]:
-    from fnmatch import filter as keep_matches
+def fits(name: str, pattern: str) -> bool:
+    if pattern == "*" or not is_pattern(pattern):
+        return pattern in ("*", name)
+    from fnmatch import fnmatchcase  # It imports `re`, which is slow.
 
+    return fnmatchcase(name, pattern)
+
+
+def _list(folder: str, pattern: str, directory: str) -> list[str]:
     try:
-        names = sorted(keep_matches(os.listdir(os.path.join(directory, folder)), pattern))
+        names = sorted(n for n in os.listdir(os.path.join(directory, folder)) if fits(n, pattern))
     except (OSError, ValueError):
         return []
     return [os.path.join(folder, name) for name in names if pattern[0] == "." or name[0] != "."]

@@ -42,6 +42,8 @@ def split(text: str) -> Script:
 def _rewrite(tokens: list[Token], tables: dict[str, list[Word]]) -> Nested[None]:
     """Rewrite the statements in place. `tables` maps each `@name` to its parameters."""
     for simple in _statements(tokens):
+        data = _queries(simple.words)
+        simple.substitutions = [each for each in simple.substitutions if each[0].text not in data]
         for part, inner in simple.substitutions:
             yield _rewrite(inner, tables)
             if simple.assignments and part.text.startswith("@{"):
@@ -50,6 +52,12 @@ def _rewrite(tokens: list[Token], tables: dict[str, list[Word]]) -> Nested[None]
         if words and (move := _MOVES.get(words[0].value.lower())):
             words = [literal(move), *map(_with_slashes, words[1:])]
         simple.words = words
+
+
+def _queries(words: list[Word]) -> set[str]:
+    """Return the braces that hold data, as in `Get-ADUser -Filter { mail -like '*' }`."""
+    filters = (word for before, word in zip(words, words[1:]) if before.value.lower() == "-filter")
+    return {word.value for word in filters if word.value.startswith("{")}
 
 
 def _statements(tokens: list[Token]) -> list[Simple]:

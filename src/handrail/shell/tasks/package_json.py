@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
 
 from handrail.shell.cursor import tidy
 from handrail.shell.model import LITERAL
-from handrail.shell.pathnames import matching_paths
+from handrail.shell.pathnames import fits, matching_paths
 from handrail.shell.tasks.task_file import UNKNOWN, Step, TaskFile, quote
 from handrail.system.paths import absolute, ancestors
 from handrail.validation.json_reader import parse_json
@@ -47,7 +46,7 @@ class PackageJson(TaskFile):
         """Expand `build:*`, as npm-run-all and concurrently do."""
         if "*" not in pattern:
             return [pattern]
-        return [name for name in self.scripts if fnmatchcase(name, pattern)]
+        return [name for name in self.scripts if fits(name, pattern)]
 
     def _script_steps(self, name: str, request: TaskRequest) -> list[Step]:
         arguments = "".join(" " + _as_source(word) for word in request.arguments)
@@ -137,4 +136,4 @@ def _selects(selector: str, package: PackageJson, root: str) -> bool:
     name = str(package.fields.get("name", ""))
     folder = os.path.relpath(os.path.dirname(package.path), root).replace(os.sep, "/")
     spellings = (name, name.rpartition("/")[2], folder, folder.rpartition("/")[0])
-    return any(fnmatchcase(spelling, selector) for spelling in spellings)
+    return any(fits(spelling, selector) for spelling in spellings)
