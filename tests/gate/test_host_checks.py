@@ -190,6 +190,8 @@ CASES = {
         "named file": ({**manifest(hooks=["./a.json"]), "a.json": "{"}, ["error a.json"]),
         "inline fault": (manifest(hooks=hooks(" ")["hooks"]), [ERROR]),
         "inline wrapper": (manifest(hooks=hooks()), [WARN]),
+        "fault in the wrapper": (manifest(hooks=hooks(type="a")), [WARN, ERROR]),
+        "bare for Codex": ({CODEX_JSON: hooks()}, [f"warn {CODEX_JSON}"]),
         "tool case": (matcher("write|Edit"), HOOK_WARN),
         "prompt on Codex": ({**FOR_CODEX, HOOKS: hooks(type="prompt", prompt="a")}, HOOK_WARN),
         "stops Codex": ({**FOR_CODEX, HOOKS: {"$schema": "", **hooks(timeout=1.5)}}, HOOK_WARN * 2),

@@ -55,6 +55,8 @@ def _similar_skills(
 ) -> Iterator[tuple[float, tuple[int, str], tuple[int, str]]]:
     for first, second, similarity in _similar_sets(list(by_words)):
         left, right = by_words[first], by_words[second]
+        if left[0][0] == left[-1][0] == right[0][0] == right[-1][0]:
+            continue  # They are all one member's.
         for a, b in combinations(left, 2) if first is second else product(left, right):
             if a[0] != b[0]:
                 yield -similarity, min(a, b), max(a, b)
@@ -63,9 +65,11 @@ def _similar_skills(
 def _similar_sets(sets: list[Words]) -> Iterator[tuple[Words, Words, float]]:
     """Yield the pairs whose Jaccard similarity is at least a half, equal sets first.
 
-    Two such sets share one of the rarer half of each one's words, so only those are compared.
+    Two such sets share half of the larger's words and two thirds of the smaller's. So one of the
+    larger's rarer half is among the smaller's rarest third, and only those pairs are compared.
     """
     yield from ((words, words, 1.0) for words in sets)
+    sets = sorted(sets, key=len)
     frequency = Counter(chain.from_iterable(sets))
     holders: dict[str, list[int]] = defaultdict(list)
     for position, words in enumerate(sets):
@@ -75,5 +79,5 @@ def _similar_sets(sets: list[Words]) -> Iterator[tuple[Words, Words, float]]:
             union = len(words) + len(other) - shared
             if shared * 2 >= union:
                 yield other, words, int(shared * 1000 / union + 0.5) / 1000
-        for word in rare:
+        for word in rare[: len(words) // 3 + 1]:
             holders[word].append(position)

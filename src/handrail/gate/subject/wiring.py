@@ -21,6 +21,7 @@ class Wiring(Record):
     hosts: frozenset[str]  # Those that load it.
     events: Mapping[str, Any]
     json: JsonFile | None = None  # None when it is inline.
+    is_wrapped: bool = True  # Whether a "hooks" object is around the events.
 
     def handlers(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each handler that is where it should be, with its event."""
@@ -47,9 +48,9 @@ def read_wirings(
     wirings = [_from_file(tree, file, hosts) for file, hosts in files.items() if tree.has(file)]
     for host, manifest in manifests.items():
         for inline in maps_in(one_or_many(manifest.get("hooks"))):
-            is_wrapped = host == CODEX and "hooks" in inline
+            is_wrapped = "hooks" in inline
             events = as_map(inline["hooks"]) if is_wrapped else inline
-            wirings.append(Wiring(MANIFESTS[host], readers[host], events))
+            wirings.append(Wiring(MANIFESTS[host], readers[host], events, None, is_wrapped))
     return wirings
 
 

@@ -14,9 +14,10 @@ from handrail.gate.subject.plugin import Plugin
 from handrail.gate.subject.tree import Tree
 from handrail.gate.subject.wiring import Wiring
 from handrail.gate.values import as_map, as_text, is_text, maps_in, not_json, quote
-from handrail.host.facts import CODEX, MCP_PREFIX
+from handrail.host.facts import CLAUDE, CODEX, HOST_NAMES, MCP_PREFIX
 from handrail.host.plugin_facts import (
     CODEX_HOOK_FILE_KEYS,
+    DEFAULT_HOOKS,
     EVENTS,
     HANDLER_FIELDS,
     TOOL_EVENTS,
@@ -37,6 +38,8 @@ def check(plugin: Plugin) -> Iterator[Finding]:
         path = wiring.file
         if wiring.json is not None:
             yield from _check_file(wiring, wiring.json)
+        elif wiring.events:
+            yield from _check_inline(plugin.tree, wiring)
         for event, groups in wiring.events.items():
             if event not in EVENTS:
                 yield _misnamed(plugin.tree, wiring, event)
@@ -64,12 +67,22 @@ def _check_file(wiring: Wiring, file: JsonFile) -> Iterator[Finding]:
             yield RULE.finding(message, wiring.file, severity=WARN)
 
 
+def _check_inline(tree: Tree, wiring: Wiring) -> Iterator[Finding]:
+    """In a manifest, Claude Code reads only bare events, and Codex only wrapped ones."""
+    blind = CLAUDE if wiring.is_wrapped else CODEX
+    if blind in wiring.hosts:
+        form = "with" if wiring.is_wrapped else "without"
+        message = (
+            f'{HOST_NAMES[blind]} ignores inline hooks {form} a second "hooks" object around them; '
+            f"move them to {DEFAULT_HOOKS}"
+        )
+        yield RULE.finding(message, wiring.file, tree.line_of(wiring.file, "hooks"), severity=WARN)
+
+
 def _misnamed(tree: Tree, wiring: Wiring, event: str) -> Finding:
     line, meant = tree.line_of(wiring.file, event), _EVENTS.get(event.lower())
     if meant is None:
         hint = did_you_mean(event, EVENTS) or "; use an event that the host documents"
-        if event == "hooks":
-            hint = '; put the events directly under the outer "hooks"'
         message = f"no known event is called {quote(event)}, so its hooks never run{hint}"
         return RULE.finding(message, wiring.file, line, severity=WARN)
     repair = repairs.rename_key(wiring.file, ["hooks"], event, meant)
