@@ -116,3 +116,19 @@ def test_text_from_a_file_reaches_the_model_as_one_inert_line(project, store):
         "memory-lint",
     ]
     assert not any(each in context for each in ("<", "\u202e", "\x1b", "\x07", "SECRET"))
+
+
+@pytest.mark.parametrize(
+    ("filler", "limit"),
+    [
+        ("\n" * 20_000 + "x", "20,000 lines"),
+        ("`src/a.py`\n\n" * 3100, "3,000 citations"),
+        ("@src/a.py " * 501, "500 imports"),
+    ],
+    ids=["lines", "citations", "imports"],
+)
+def test_a_file_past_a_limit_is_checked_that_far_and_says_so(aged, filler, limit):
+    write_files(aged, {"CLAUDE.md": f"`src/none.py`\n\n{filler}"})
+    note, alarm = lines_of(aged)
+    assert note == f"NOTE: memory-lint: CLAUDE.md was checked only as far as its first {limit}"
+    assert "src/none.py" in alarm

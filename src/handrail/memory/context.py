@@ -11,5 +11,8 @@ from handrail.system.record import Record
 class Context(Record):
     pages: list[Page]
     forest: Forest
-    deadline: Deadline
     verbose: bool = False  # Whether to report missing paths that nothing proves dead.
+
+    @property
+    def deadline(self) -> Deadline:
+        return self.forest.deadline

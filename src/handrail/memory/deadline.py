@@ -6,7 +6,15 @@ import time
 
 from handrail.system.record import Record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
+
 OUT_OF_TIME = "time ran out, so some findings may be missing"
+_ALWAYS_DONE = 50
 
 
 class Gap(Record):
@@ -32,6 +40,13 @@ class Deadline:
             return False
         self.miss(Gap(OUT_OF_TIME, minor=True))
         return True
+
+    def in_time(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Yield `items` until the time is up. The first few always pass, to leave some answer."""
+        for number, item in enumerate(items):
+            if number >= _ALWAYS_DONE and self.passed():
+                return
+            yield item
 
     def miss(self, gap: Gap) -> None:
         if gap not in self.gaps:

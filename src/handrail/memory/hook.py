@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from handrail.host.event import Event
     from handrail.host.reply import Reply
 
-SECONDS = 2.7  # Of the 3 that a session may wait. The rest is for starting and for the report.
+SECONDS = 2.5  # Of the 3 that a session may wait. The rest is for starting and for the report.
 
 
 def handle(event: Event) -> Reply | None:

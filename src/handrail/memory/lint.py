@@ -7,7 +7,8 @@ import os
 from handrail.memory.context import Context
 from handrail.memory.deadline import Gap
 from handrail.memory.evidence.forest import Forest
-from handrail.memory.page import Page, load_pages
+from handrail.memory.loader import load_pages
+from handrail.memory.page import Page
 from handrail.memory.rules import REGISTRY
 from handrail.memory.sources.discovery import Selection
 from handrail.system.paths import display
@@ -37,7 +38,7 @@ def lint(
     order = {path: number for number, path in enumerate(by_path)}
     findings = [
         finding
-        for finding in enabled.run(Context(pages, forest, deadline, verbose))
+        for finding in enabled.run(Context(pages, forest, verbose))
         if not _is_ignored(finding, settings["ignore"], root)
         and not (finding.file in by_path and finding.line in by_path[finding.file].silenced)
     ]

@@ -1,29 +1,27 @@
-"""A source once it has been read, and the loading of all that a selection leads to."""
+"""A source once it has been read."""
 
 from __future__ import annotations
 
 import os
 from functools import cached_property
+from itertools import islice
 
 from handrail.memory.citations.extract import Extraction, imports_in
 from handrail.memory.deadline import Deadline, Gap
-from handrail.memory.sources.source import INSTRUCTIONS, TASK_GROUPS, Source
-from handrail.system.paths import absolute, is_within
+from handrail.memory.sources.source import TASK_GROUPS, Source
+from handrail.system.paths import absolute
 from handrail.validation import markdown
 from handrail.validation.markdown import Block, Document
-from handrail.validation.text_reader import TextFile, read_text
+from handrail.validation.text_reader import TextFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
     from handrail.memory.citations.citation import Citation, ScriptCall
     from handrail.memory.citations.clauses import Clause, Clauses
     from handrail.memory.citations.outline import Outline
 
-MOST_HOPS = 4
+_MOST_LINES, _MOST_CITATIONS, _MOST_IMPORTS = 20_000, 3000, 500
 _SILENCER = "memory-lint: ignore"
-_PROSE_FILES = (".md", ".mdx", ".mdc", ".markdown", ".txt")
 
 
 class Page:
@@ -35,7 +33,10 @@ class Page:
 
     @cached_property
     def document(self) -> Document:
-        return Document(self.text)
+        rest = "".join(self.text.split("\n", _MOST_LINES)[_MOST_LINES:])
+        if rest:
+            self._stop_short(f"{_MOST_LINES:,} lines")
+        return Document(self.text[: len(self.text) - len(rest)])
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -59,7 +60,10 @@ class Page:
     @cached_property
     def imports(self) -> list[Citation]:
         has_any = self.source.has_imports and "@" in self.text
-        return list(imports_in(self.document)) if has_any else []
+        found = list(islice(imports_in(self.document), _MOST_IMPORTS + 1)) if has_any else []
+        if found[_MOST_IMPORTS:]:
+            self._stop_short(f"{_MOST_IMPORTS} imports")
+        return found[:_MOST_IMPORTS]
 
     @cached_property
     def outline(self) -> Outline:
@@ -94,10 +98,17 @@ class Page:
                     lines.update(each.number for each in below.lines)
         return lines
 
+    def _stop_short(self, amount: str) -> None:
+        cause = f"was checked only as far as its first {amount}"
+        self._deadline.miss(Gap(cause, self.source.path, minor=True))
+
     @cached_property
     def _extraction(self) -> Extraction:
         extraction = Extraction(self.document)
         for block in self.blocks:
+            if len(extraction.citations) + len(extraction.scripts) > _MOST_CITATIONS:
+                self._stop_short(f"{_MOST_CITATIONS:,} citations")
+                break
             if self._deadline.passed():
                 break
             extraction.add(block)
@@ -108,58 +119,3 @@ class Page:
         from handrail.memory.citations.clauses import Clauses
 
         return Clauses(self)
-
-
-def load_pages(sources: Iterable[Source], root: str, deadline: Deadline) -> list[Page]:
-    """Read each real file once, with what it imports. Those that always load come first."""
-    pages: dict[str, Page] = {}
-    pending = _merged(sources)
-    for source in pending:  # The list grows, so each file is reached by its fewest imports.
-        real = os.path.realpath(source.path)
-        if real not in pages and not deadline.passed():
-            pages[real] = page = Page(source, _read(source.path, deadline), deadline)
-            pending += _imported(page, root)
-        elif real in pages and source.has_imports and not pages[real].source.has_imports:
-            # Codex's file, which Claude Code imports, has imports of its own.
-            shared = pages[real].source.replace(host=source.host, hops=source.hops)
-            pages[real] = page = Page(shared, pages[real].file, deadline)
-            pending += _imported(page, root)
-    return sorted(pages.values(), key=lambda page: not page.source.always)
-
-
-def _merged(sources: Iterable[Source]) -> list[Source]:
-    """A file that both hosts load is held to Codex's size limit, whichever name comes first."""
-    listed = list(sources)
-    limits = {os.path.realpath(s.path): s.byte_limit for s in listed if s.byte_limit is not None}
-    if not limits:
-        return listed
-    return [
-        source.replace(byte_limit=limits.get(os.path.realpath(source.path))) for source in listed
-    ]
-
-
-def _read(path: str, deadline: Deadline) -> TextFile:
-    file = read_text(path)
-    if file.missing and os.path.islink(path):
-        file = TextFile(problem="it is a link to a file that does not exist")
-    elif file.binary:
-        file = TextFile(problem="it is not a text file")
-    if file.problem is not None:
-        deadline.miss(Gap(f"was not read: {file.problem}", path))
-    return file
-
-
-def _imported(page: Page, root: str) -> Iterator[Source]:
-    source = page.source
-    for citation in page.imports if source.hops < MOST_HOPS else ():
-        path = page.import_target(citation.path)
-        is_prose = path.lower().endswith(_PROSE_FILES) or "." not in os.path.basename(path)
-        if is_prose and os.path.isfile(path):
-            outside = not is_within(path, root) and not is_within(path, source.folder)
-            yield source.replace(
-                path=path,
-                kind=INSTRUCTIONS,
-                personal=source.personal or outside,
-                byte_limit=None,
-                hops=source.hops + 1,
-            )

@@ -16,20 +16,23 @@ if TYPE_CHECKING:
 
 
 def _rule(
-    name: str, severity: str, find: Callable[[Context], Iterable[Problem]], **manual: str
+    name: str,
+    severity: str,
+    find: Callable[[Context], Iterable[Problem]],
+    *,
+    summary: str,
+    why: str,
+    fix: str,
+    failing: str,
+    passing: str,
 ) -> Rule[Context]:
     def check(context: Context) -> Iterator[Finding]:
-        for problem in find(context):
-            details = {
-                "citation": problem.citation,
-                "evidence": problem.evidence,
-                **problem.details,
-            }
-            level = WARN if problem.minor else severity
-            yield Finding(name, level, problem.message, *problem.place, details)
+        for each in find(context):
+            details = {"citation": each.citation, "evidence": each.evidence, **each.details}
+            yield Finding(
+                name, WARN if each.minor else severity, each.message, *each.place, details
+            )
 
-    fields = (manual[field] for field in ("summary", "why", "fix", "failing", "passing"))
-    summary, why, fix, failing, passing = fields
     return Rule(name, severity, summary, why, fix, failing, passing, check)
 
 

@@ -7,7 +7,8 @@ import os
 from handrail.memory.checks.problem import Problem, echo
 from handrail.memory.citations.citation import Citation
 from handrail.memory.citations.shapes import has_extension, is_path, is_placeholder
-from handrail.memory.page import MOST_HOPS, Page
+from handrail.memory.loader import MOST_HOPS
+from handrail.memory.page import Page
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -36,7 +37,7 @@ def dead_imports(context: Context) -> Iterator[Problem]:
     loaded = {os.path.realpath(page.source.path) for page in context.pages if not page.source.hops}
     loaded.update(target for page, citation, target in imports if not _obstacle(page, citation))
     missing = []
-    for page, citation, target in imports:
+    for page, citation, target in context.deadline.in_time(imports):
         if os.path.exists(target):
             if target not in loaded and os.path.isfile(target):
                 yield from filter(None, [_obstacle(page, citation)])

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
     from handrail.memory.context import Context
     from handrail.memory.evidence.suspects import Suspect
-    from handrail.memory.evidence.verdicts import Verdict
+    from handrail.memory.evidence.verdict import Verdict
 
 
 def dead_paths(context: Context) -> Iterator[Problem]:
     surveys = [Survey(page, context.forest) for page in context.pages if page.citations]
     suspects = [each for survey in surveys for each in survey.suspects if not _is_memory(each)]
     if suspects:
-        from handrail.memory.evidence.verdicts import judge_suspects
+        from handrail.memory.evidence.judge import judge_suspects
 
         yield from map(_problem, judge_suspects(suspects, context.forest, verbose=context.verbose))
 
@@ -38,7 +38,7 @@ def _is_memory(suspect: Suspect) -> bool:
 
 
 def _problem(verdict: Verdict) -> Problem:
-    from handrail.memory.evidence.verdicts import UNVERIFIED
+    from handrail.memory.evidence.verdict import UNVERIFIED
     from handrail.memory.evidence.whereabouts import whereabouts
 
     citation, page = verdict.suspect.citation, verdict.suspect.survey.page

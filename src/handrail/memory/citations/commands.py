@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from handrail.memory.citations.citation import ARGUMENT, PROGRAM, SAMPLE, Citation, ScriptCall
-from handrail.memory.citations.shapes import cite, is_placeholder
+from handrail.memory.citations.shapes import cite, has_extension, is_placeholder
 from handrail.shell.lexer import lex
 from handrail.shell.tasks.request import task_request
 from handrail.shell.wrappers import unwrap
@@ -72,7 +72,8 @@ class Commands:
         for word, form in self._operands(command):
             at = self._find(word)
             citation = cite(word, at, form) if at >= 0 and not self._was_made(word) else None
-            if citation and all(call.name != word for call in calls):
+            is_phrase = " " in word and not has_extension(word)
+            if citation and not is_phrase and all(call.name != word for call in calls):
                 self.citations.append(citation.replace(fenced=self._fenced, moves=moves))
         if command.program in ("cd", "pushd", "popd"):
             target = command.argv[-1] if len(command.words) > 1 else ELSEWHERE

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from handrail.validation.markdown import Block, Document, Span
 
 PROSE_BLOCKS = (markdown.PARAGRAPH, markdown.HEADING, markdown.TABLE, markdown.HTML)
+_MOST_BLOCK_CHARACTERS = 100_000  # A longer paragraph, table or fence is data.
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "terminal")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
 _WORD = re.compile(r"(?:[^\s|*,;—–，。：（）、]|(?<=/)\*+(?=[/.\s])|(?<=[\w/-])\*(?!\*))+")
@@ -40,7 +41,14 @@ class Extraction:
         self._document = document
 
     def add(self, block: Block) -> None:
-        if block.kind in PROSE_BLOCKS:
+        if block.end - block.start > _MOST_BLOCK_CHARACTERS:
+            return
+        if (
+            block.kind == markdown.PARAGRAPH
+            and "├──" in self._document.text[block.start : block.end]
+        ):
+            self._add_code(block)  # A tree that has lost its fence.
+        elif block.kind in PROSE_BLOCKS:
             self._add_prose(block)
         elif block.kind in (markdown.FENCE, markdown.INDENTED_CODE) and block.body:
             self._add_code(block)

@@ -78,6 +78,7 @@ MAKING_BEFORE = _any(
 MADE_AFTER = _any(
     rf"^[^§,]{{0,30}}\b(?:is|are|gets?|be) (?:\w+ )?{_MADE}\b(?! in \w)",
     rf"^[(:|—–-] ?(?:\w+ )?{_MADE}(?:$| ?[).,;|]| (?:by|at|on|when|if|during|from|via)\b)",
+    r"^(?:creation|generation)\b",
     r"\b(?:git-?ignored|created? (?:it|one|them|if|on first|at runtime))\b",
 )
 UNCERTAIN = _any(
@@ -85,6 +86,7 @@ UNCERTAIN = _any(
     r"implemented)|coming soon|will (?:live|go|be (?:added|created|in|at|placed))|plan to)\b",
     r"\b(?:if|when|where|unless|whether)\b[^,.]{0,40}\b(?:present|available|exists?|missing|absent|"
     r"found)\b|\bif (?:any|there is|you have)\b|\(optional(?:ly)?[,)]|如果|可选",
+    r"§ [-(:—–] ?future\b",
 )
 OPTIONAL_BEFORE = _any(r"\boptional(?:ly)?(?: [\w-]+)?:?$")
 OPTIONAL_AFTER = _any(r"^(?:[(:|—–-] ?|(?:\w+ )?(?:is|are) )optional\b(?! \w+s\b)")
@@ -126,7 +128,9 @@ PAST_OR_FUTURE_SECTION = _any(
     r"ideas|entries|enhancements|improvements))?(?:\W*$| ?[(:—–/&-]| \d| in | for )",
     r"\b(?:planned|proposed|no longer)\b|^\W*history\W*$",
 )
-EXAMPLE_SECTION = _any(r"\b(?:examples?|samples?|templates?|naming|creating|new|output)\b")
+EXAMPLE_SECTION = _any(
+    r"\b(?:examples?|samples?|templates?|naming|creating|new|output|recommended|suggested|ideal)\b"
+)
 PAST_COLUMN = _any(r"(?:old|before|from|was|previous|former|legacy|don't|avoid)\b[\w ]{0,12}:")
 # "To create a rule:" introduces steps, where "It creates:" introduces what is made.
 STEPS_LEAD = _any(r"(?:to|when|before|after|how|if|\w+ing)\b")

@@ -36,7 +36,7 @@ _PRODUCT = re.compile(r"(?:[A-Z][a-z\d]*|node|next|nuxt|vue)\.js(?:/|$)|(?:conso
 # Names that people make up. They count as paths only if git once tracked them.
 _MADE_UP = (
     r"(?:^|[/_.-])(?:(?i:example|sample|some|something|new|other|name|filename|xyz|abc|etc|"
-    r"placeholder|whatever|your|my|mymodule|myapp|myfeature|myfile|slug|timestamp)(?![a-z])"
+    r"placeholder|whatever|your|my|my(?!sql|py|st)[a-z]+|slug|timestamp)(?![a-z])"
     r"|[XYN](?![A-Za-z])|YYYY|XX|NN)|[a-z](?:Name(?![a-z])|Foo|Xxx|XXX)|(?:^|/)use(?:My|New)"
     r"|(?:^|/)(?:test_)?(?i:file|module|feature|component|thing|bar)(?:[./]|_test|_spec|$)"
 )

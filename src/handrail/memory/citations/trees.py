@@ -24,8 +24,6 @@ def read_tree(text: str, start: int) -> list[Citation] | None:
     named = sum(is_explicit(name) for _, name, _ in rows)
     if len(rows) < 2 or named < len(rows) * (0.3 if has_branches(text) else 0.6):
         return None
-    margin = rows[0][0]
-    one_top = all(column > margin for column, _, _ in rows[1:])
     entries = []
     above: list[tuple[int, str]] = []
     for column, name, at in rows:
@@ -33,11 +31,12 @@ def read_tree(text: str, start: int) -> list[Citation] | None:
             above.pop()
         folders = [folder for _, folder in above]
         above.append((column, name.rstrip("/")))
+        under_top = bool(folders) and folders[0] == rows[0][1].rstrip("/")
         own = cite(name, at, TREE)
         if own is None or not is_explicit(own.path) or sum(map(len, folders)) > MAX_LENGTH:
             continue
         path = composed("/".join([*folders, own.path])).removeprefix("./")
-        shorter = composed("/".join([*folders[1:], own.path])) if one_top and folders else ""
+        shorter = composed("/".join([*folders[1:], own.path])) if under_top else ""
         if is_path(path) or is_path(shorter):
             entries.append(own.replace(path=path, fenced=True, shorter=shorter))
     return entries

@@ -42,7 +42,8 @@ def _denies(before: str, after: str, runs: bool) -> bool:
         return True
     # What follows a dash or a colon describes the file, so it says little about its existence.
     is_description = after.startswith(tuple("-:—–|")) and after.count(" ") > _LABEL_WORDS
-    whole = f"{before} § {'' if is_description else phrases.TURN.split(after)[0]}"
+    rest = " ".join(after.split()[:2]) if is_description else phrases.TURN.split(after)[0]
+    whole = f"{before} § {rest}"
     if phrases.UNCERTAIN.search(whole) or phrases.ELSEWHERE.search(whole):
         return True
     if phrases.OPTIONAL_BEFORE.search(current) or phrases.OPTIONAL_AFTER.search(after):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from functools import cached_property
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -17,19 +20,29 @@ class PathIndex:
             while folder not in self.folders:
                 self.folders.add(folder)
                 folder = folder.rpartition("/")[0]
-        self._by_name: dict[str, list[str]] | None = None
 
     def __contains__(self, path: str | None) -> bool:
         return path in self.files or path in self.folders
 
-    @property
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         """Every file and folder, under its last segment."""
-        if self._by_name is None:
-            self._by_name = {}
-            for path in (*self.files, *self.folders):
-                self._by_name.setdefault(path.rpartition("/")[2], []).append(path)
-        return self._by_name
+        found: dict[str, list[str]] = {}
+        for path in (*self.files, *self.folders):
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        """Every file and folder, under the `stem_of` its last segment."""
+        found: dict[str, list[str]] = {}
+        for name, paths in self.by_name.items():
+            found.setdefault(stem_of(name), []).extend(paths)
+        return found
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.files)
 
     def ending_with(self, tail: str) -> list[str]:
         """Return the files and folders whose last whole segments are `tail`, in order."""
@@ -37,8 +50,10 @@ class PathIndex:
         return sorted(path for path in named if path == tail or path.endswith(f"/{tail}"))
 
     def below(self, folder: str) -> list[str]:
-        prefix = f"{folder}/"
-        return sorted(file for file in self.files if file.startswith(prefix))
+        first, end = (
+            bisect_left(self._in_order, folder + mark) for mark in "/0"
+        )  # "0" follows "/".
+        return self._in_order[first:end]
 
 
 def join(base: str, path: str) -> str | None:
@@ -56,6 +71,11 @@ def join(base: str, path: str) -> str | None:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def stem_of(name: str) -> str:
+    """Return a name in lower case, without its extension."""
+    return (name.rpartition(".")[0] or name).lower()
 
 
 def composed(text: str) -> str:

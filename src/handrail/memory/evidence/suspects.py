@@ -20,6 +20,7 @@ from handrail.system.record import Record
 
 _TREE_SHARE = 0.4  # Of a diagram's other entries, that must exist for it to show this project.
 _LIST_SHARE, _LIST_LEAST = 0.6, 3  # The same for a list or a column, and the fewest items.
+_SCRIPTS = (".sh", ".bash", ".ps1", ".bat")
 _MOST_PEERS = 200
 
 
@@ -37,9 +38,7 @@ class Survey:
         self.suspects: list[Suspect] = []
         self.live: set[int] = set()  # By offset.
         self._citations = self._with_trees_rooted(page.citations)
-        for citation in self._citations:
-            if self.locator.tree.deadline.passed():
-                break
+        for citation in forest.deadline.in_time(self._citations):
             if citation.form == NAME or (citation.form == IMPORT and page.source.has_imports):
                 continue
             spots = self.locator.spots(citation)
@@ -56,6 +55,8 @@ class Survey:
         if citation.fenced or not is_explicit(citation.path):
             return None
         if citation.form == LINK and citation.path.endswith(".md") and not self.page.source.store:
+            return suspect.spots[0]
+        if citation.path.startswith("./") and citation.path.endswith(_SCRIPTS):
             return suspect.spots[0]
         depth = tail_of(citation.path).count("/")
         for spot in suspect.spots if depth else ():
@@ -159,8 +160,8 @@ class Survey:
             inner = [entry for entry in entries if entry.shorter]
             if inner and self._top_is_project(inner):
                 rooted += [entry.replace(path=entry.shorter, shorter=entry.path) for entry in inner]
-            else:
-                rooted += [entry for entry in entries if is_path(entry.path)]
+                entries = [entry for entry in entries if entry.start > inner[-1].start]
+            rooted += [entry for entry in entries if is_path(entry.path)]
         return sorted(rooted, key=lambda citation: citation.start)
 
     def _top_is_project(self, entries: list[Citation]) -> bool:

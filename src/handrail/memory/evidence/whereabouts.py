@@ -7,7 +7,7 @@ from collections import Counter
 from handrail.memory.checks.problem import echo
 from handrail.memory.citations.shapes import related_extensions
 from handrail.memory.evidence.history import STAGED, Commit, History
-from handrail.memory.evidence.path_index import parent
+from handrail.memory.evidence.path_index import parent, stem_of
 from handrail.memory.evidence.tree import Tree
 from handrail.system.record import Record
 
@@ -124,19 +124,16 @@ def whereabouts(tree: Tree, path: str, fate: Fate | None) -> tuple[str, dict[str
 
 def _guess(tree: Tree, path: str) -> str | None:
     """Return the only tracked path that differs from `path` by case, extension or folder."""
-    folder, _, name = path.rpartition("/")
-    stem, _, extension = name.rpartition(".")
-    family = related_extensions(extension)
-    lowered, by_name = name.lower(), tree.index.by_name
-    tail = f"/{path.lower()}"
-    same_letters = [p for each in by_name if each.lower() == lowered for p in by_name[each]]
-    stems = [each for each in by_name if stem and each.rpartition(".")[0] == stem]
-    same_stem = [p for each in stems for p in by_name[each] if p in tree.index.files]
+    folder, _, name = path.lower().rpartition("/")
+    stem, family = stem_of(name), related_extensions(name.rpartition(".")[2])
+    alike = tree.index.by_stem.get(stem, [])
+    files = [each for each in alike if each in tree.index.files and stem != name]
+    anywhere = [] if stem in _COMMON_STEMS else alike
     for matches in (
-        [p for p in same_letters if f"/{p.lower()}".endswith(tail)],
-        [p for p in same_stem if folder and f"/{parent(p)}".endswith(f"/{folder}")],
-        [] if stem.lower() in _COMMON_STEMS else same_letters,
-        [p for p in same_stem if p.rpartition(".")[2] in family and stem not in _COMMON_STEMS],
+        [each for each in alike if f"/{each.lower()}".endswith(f"/{path.lower()}")],
+        [each for each in files if folder and f"/{parent(each).lower()}".endswith(f"/{folder}")],
+        [each for each in anywhere if f"/{each.lower()}".endswith(f"/{name}")],
+        [each for each in anywhere if each.rpartition(".")[2] in family],
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None

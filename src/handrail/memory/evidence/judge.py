@@ -6,17 +6,18 @@ from handrail.memory.citations import citation as forms
 from handrail.memory.citations.shapes import is_explicit, may_be_made_up
 from handrail.memory.evidence.forest import Forest
 from handrail.memory.evidence.locator import Spot, tail_of
-from handrail.memory.evidence.suspects import Survey, Suspect
+from handrail.memory.evidence.short_names import is_bare, settle_short_names
+from handrail.memory.evidence.suspects import Suspect
 from handrail.memory.evidence.tree import Tree
-from handrail.memory.evidence.whereabouts import Fate, trace
-from handrail.system.record import Record
+from handrail.memory.evidence.verdict import ANCHORED, TRACKED, UNVERIFIED, Verdict
+from handrail.memory.evidence.whereabouts import trace
 from handrail.validation.globs import covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-TRACKED, ANCHORED, UNVERIFIED = "was-tracked", "anchored", "unverified"
+_MOST_NEW_FOLDERS = 2  # A path that needs more than this describes some other project.
 # What a build or a run leaves behind, and what people ignore in their own git settings.
 _USUALLY_UNTRACKED = (
     *("node_modules", "__pycache__", ".venv", "venv", "target", "dist", "build", "out", "output"),
@@ -27,32 +28,26 @@ _PERSONAL_SETTINGS = (".claude/settings.json", ".vscode/settings.json")
 _TEMPLATE_WORDS = ("example", "sample", "template", "dist", "default", "tmpl")
 
 
-class Verdict(Record):
-    suspect: Suspect
-    evidence: str
-    spot: Spot
-    fate: Fate | None = None
-    certain: bool = True  # False if other deleted paths end the same way.
-    example: bool = False  # Its sentence reads like an example.
-
-
 def judge_suspects(suspects: list[Suspect], forest: Forest, *, verbose: bool) -> list[Verdict]:
     """Return the dead among `suspects`, and with `verbose` those that nothing proves dead."""
     ignored = _ignored(spot for suspect in suspects for spot in suspect.spots)
     # An ignored folder needs no history. An ignored file does: git may have renamed it.
     kept = [s for s in suspects if ignored.isdisjoint(s.spots) or not s.citation.path.endswith("/")]
-    verdicts = [_weighed(suspect, forest) for suspect in kept]
-    verdicts = [
-        v for each in verdicts if verbose or each.evidence != UNVERIFIED if (v := _read(each))
-    ]
-    verdicts = [v for v in verdicts if not _is_live_further_off(v) and not _is_branch(v)]
+    verdicts = [_weighed(suspect, forest) for suspect in forest.deadline.in_time(kept)]
+    names = {verdict.name for verdict in verdicts if verdict.evidence != UNVERIFIED}
+    hopeful = (
+        v
+        for v in verdicts
+        if verbose or v.evidence != UNVERIFIED or (is_bare(v) and v.name in names)
+    )
+    verdicts = [v for v in map(_read, forest.deadline.in_time(hopeful)) if v and not _is_excused(v)]
     ignored |= _ignored(v.spot for v in verdicts if v.spot not in v.suspect.spots)
     verdicts = [
         verdict
         for verdict in _traced(verdicts, forest)
         if ignored.isdisjoint((verdict.spot, *verdict.suspect.spots)) or _moved_away(verdict)
     ]
-    return [v for v in _with_bare_names_settled(verdicts) if verbose or v.evidence != UNVERIFIED]
+    return [v for v in settle_short_names(verdicts) if verbose or v.evidence != UNVERIFIED]
 
 
 def _ignored(spots: Iterable[Spot]) -> set[Spot]:
@@ -87,7 +82,7 @@ def _need_not_exist(spot: Spot, form: str) -> bool:
     missing = spot.missing_part
     if may_be_made_up(missing, form) or covers(_USUALLY_UNTRACKED, missing):
         return True
-    return spot.path.endswith(_PERSONAL_SETTINGS)
+    return spot.path.endswith(_PERSONAL_SETTINGS) or missing.count("/") > _MOST_NEW_FOLDERS
 
 
 def _once_tracked(suspect: Suspect, forest: Forest) -> Verdict | None:
@@ -129,15 +124,12 @@ def _read(verdict: Verdict) -> Verdict | None:
     return verdict.replace(example=claim == DOUBTFUL)
 
 
-def _is_live_further_off(verdict: Verdict) -> bool:
-    path = verdict.suspect.citation.path
-    locator = verdict.suspect.survey.locator
+def _is_excused(verdict: Verdict) -> bool:
+    """Say whether it names a branch, or something that exists further off."""
+    path, locator = verdict.suspect.citation.path, verdict.suspect.survey.locator
+    if not is_explicit(path) and path in verdict.spot.tree.branches:
+        return True
     return locator.is_live_further_off(verdict.spot.path if path.startswith("/") else path)
-
-
-def _is_branch(verdict: Verdict) -> bool:
-    path = verdict.suspect.citation.path
-    return not is_explicit(path) and path in verdict.spot.tree.branches
 
 
 def _traced(verdicts: list[Verdict], forest: Forest) -> list[Verdict]:
@@ -158,53 +150,3 @@ def _moved_away(verdict: Verdict) -> bool:
     if new is None or new not in verdict.spot.tree.index.files:
         return False
     return not any(word in new and word not in verdict.spot.path for word in _TEMPLATE_WORDS)
-
-
-def _with_bare_names_settled(verdicts: list[Verdict]) -> list[Verdict]:
-    """A name with no folder may be any file's, so that git tracked one is not yet proof."""
-    in_full = {
-        (verdict.suspect.survey, verdict.spot.path.rpartition("/")[2]): verdict
-        for verdict in verdicts
-        if verdict.evidence == TRACKED and not _is_bare(verdict)
-    }
-    tracked = {(v.suspect.survey, v.suspect.citation.start) for v in verdicts if v.fate}
-    settled = []
-    for verdict in verdicts:
-        suspect = verdict.suspect
-        if verdict.evidence == TRACKED and _is_among_strangers(suspect, tracked):
-            settled.append(verdict.replace(evidence=UNVERIFIED))
-        elif verdict.evidence != TRACKED or not _is_bare(verdict):
-            settled.append(verdict)
-        elif full := in_full.get((suspect.survey, tail_of(suspect.citation.path))):
-            settled.append(full.replace(suspect=suspect))
-        elif _was_plainly_renamed(verdict) or _fits_its_list(verdict):
-            settled.append(verdict)
-        else:
-            settled.append(verdict.replace(evidence=UNVERIFIED))
-    return settled
-
-
-def _is_bare(verdict: Verdict) -> bool:
-    citation = verdict.suspect.citation
-    if "/" in tail_of(citation.path):
-        return False
-    placed = "/" in citation.path or citation.form in (forms.LINK, forms.TREE, forms.PROGRAM)
-    return not (placed and verdict.spot in verdict.suspect.spots)
-
-
-def _was_plainly_renamed(verdict: Verdict) -> bool:
-    renamed = verdict.fate is not None and verdict.fate.renamed_to is not None
-    return renamed and verdict.certain and not verdict.example
-
-
-def _fits_its_list(verdict: Verdict) -> bool:
-    anchor = verdict.suspect.survey.series_anchor(verdict.suspect)
-    return anchor is not None and anchor.path == verdict.spot.path
-
-
-def _is_among_strangers(suspect: Suspect, tracked: set[tuple[Survey, int]]) -> bool:
-    """Say whether a short name stands in a list of things that this project never had."""
-    survey, citation = suspect.survey, suspect.citation
-    peers = [] if "/" in tail_of(citation.path) else survey.peers(citation)
-    ours = sum(peer.start in survey.live or (survey, peer.start) in tracked for peer in peers)
-    return len(peers) >= 3 and ours * 4 < len(peers)
