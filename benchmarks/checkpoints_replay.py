@@ -108,7 +108,9 @@ def main():
             totals["sessions"] += 1
             for number, reply in evidence_flags(conversation):
                 totals["answers"] += 1
-                totals["skips"] += journal.read(audit_path(), last=1)[0]["action"] == "skipped"
+                audited = journal.read(audit_path(), last=1)[0]
+                if audited["action"] == "skipped":
+                    totals[f"skips: {audited['reason']}"] += 1
                 if reply:
                     totals[f"flags: {reply.rules[0]}"] += 1
                     print(f"{conversation.id[:8]}/{number} {reply.message}")

@@ -65,7 +65,7 @@ def test_an_unclear_reference_is_advice_and_never_a_refusal(agent, prompt, said)
         "Fix src/biling.py, just do it",
         "Fix something_else.py",
         "Run db/0002_a.sql",
-        "The tool prints metadata.json and REVIEW.md",
+        "The tool prints metadata.json, plan.log and REVIEW.md",
         "Upgrade Next.js to 1.2.3 and/or merge fix/billing",
         "See https://example.invalid/src/biling.py and src/*.py",
         "Why?\n```\nsrc/biling.py\n```",

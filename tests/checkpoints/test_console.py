@@ -137,7 +137,8 @@ def test_a_piped_key_is_confirmed_on_the_terminal(project, console):
     assert run("checkpoints", "set", "typesafe_api_key", cwd=project, stdin=KEY).returncode == 1
     ours, theirs = pty.openpty()
     os.write(ours, b"y\n")
-    line = f'exec 2<>{os.ttyname(theirs)}; echo {KEY} | "$0" -m handrail checkpoints set typesafe_api_key'
+    command = '"$0" -m handrail checkpoints set typesafe_api_key'
+    line = f"exec 2<>{os.ttyname(theirs)}; echo {KEY} | {command}"
     subprocess.run(
         ["sh", "-c", line, sys.executable], start_new_session=True, check=True, timeout=60
     )

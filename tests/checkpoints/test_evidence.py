@@ -108,6 +108,7 @@ CASES = {
         ([API_GREEN, WEB_RED], "The api tests pass."),
         ([RED, edit(), ONE], "The login test passes."),
         ([ONE], "All tests pass."),
+        ([RED, edit(), ONE], "All login tests pass.\n\n## All tests passing"),
         ([GREEN, ONE], "All 13 tests pass."),
         ([sh("pytest", "10 passed, 2 skipped in 1s")], "All 12 tests pass."),
         ([GREEN], "All 4 parser tests pass."),

@@ -314,7 +314,8 @@ def test_a_score_lies_on_its_scale(value, good):
     if good:
         assert read_answers(body, asked) == {"q": value}
     else:
-        pytest.raises(SkipError, read_answers, body, asked)
+        with pytest.raises(SkipError):
+            read_answers(body, asked)
 
 
 def test_prompt_fragments():

@@ -18,11 +18,12 @@ _SETTINGS = frozenset(
     "json jsonc yaml yml toml ini cfg conf xml html htm gradle mod csproj cmake mk properties "
     "prisma jinja j2 tmpl hbs".split()
 )
+_PROSE = ("md", "mdx", "rst", "txt", "adoc")
 _OTHERS = frozenset(
-    "md mdx rst txt adoc csv tsv jsonl log lock env pdf png jpg svg ipynb docx xlsx pptx eml patch "
+    "csv tsv jsonl log lock env pdf png jpg svg ipynb docx xlsx pptx eml patch "
     "diff mmd zip tex".split()
 )
-EXTENSIONS = frozenset((*LANGUAGES, *_SETTINGS, *_OTHERS))
+EXTENSIONS = frozenset((*LANGUAGES, *_SETTINGS, *_PROSE, *_OTHERS))
 _BARE_NAMES = ("Makefile", "Dockerfile", "Gemfile")
 _BUILD_FILES = (*_BARE_NAMES, "CMakeLists.txt", "requirements", ".eslintrc")
 _NOT_BUILT = frozenset(
@@ -41,8 +42,9 @@ def names_a_file(text: str) -> bool:
 
 
 def same_sort(first: str, second: str) -> bool:
-    """Say whether two files are both code, both settings, or both neither."""
-    return all((extension(first) in s) == (extension(second) in s) for s in (LANGUAGES, _SETTINGS))
+    """Say whether two files are both code, both settings or both prose."""
+    endings = {extension(first), extension(second)}
+    return any(endings.issubset(sort) for sort in (LANGUAGES, _SETTINGS, _PROSE))
 
 
 def is_source(relative: str) -> bool:

@@ -12,7 +12,8 @@ _MAX_MENTIONS = 20
 _PASTED_BLOCK = re.compile(r"<([a-z][\w-]*)[^<>]{0,200}>.*?</\1>", re.DOTALL)
 _PASTED_LINE = re.compile(
     r"^(?:\s{2}|\t|[$>❯+│⎿●]|-{2,3} |@@|diff |at |File \"|\[|\d{4}[-/]\d\d|\S+:\d+[:)])|\t|"
-    r"\b(?:Error|error|ERROR|WARN|FAIL(?:ED)?|panic|fatal|warning|modified|deleted|new file)\b ?[:\[]"
+    r"\b(?:Error|error|ERROR|WARN|FAIL(?:ED)?|panic|fatal|warning|modified|deleted|new "
+    r"file)\b ?[:\[]"
 )
 _WORD = re.compile(r"[^\s`'\"“”‘’,;()\[\]]+")
 _PATH = re.compile(r"@?(?:\./)?([\w.+-]+(?:/[\w.+-]+)*)/?(?::\d+(?:[-:]\d+)?|#L\d+\S*)?[.:!?]*")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from handrail.checkpoints.jev import material
 from handrail.checkpoints.jev.questions import choice, noul
+from handrail.checkpoints.ledger.step import ARGS_LIMIT
 from handrail.checkpoints.settings import AMBIGUITIES, CLARITY, CONFIDENCE
 from handrail.checkpoints.text import clip
 from handrail.checkpoints.turn import PROMPT_LIMIT
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from handrail.checkpoints.config import Config
     from handrail.checkpoints.jev.questions import Answers, Questions
 
-_ARGS_LIMIT = 400
 _STOPS_WORK = ("unclear_goal", "missing_parameter")
 
 
@@ -41,7 +41,7 @@ def build_state(request: Request, config: Config) -> State:
         state["pending_action"] = {"tool": request.change.tool}
         if details:
             arguments = config.redact(request.change.arguments)
-            state["pending_action"]["args"] = clip(arguments, _ARGS_LIMIT)
+            state["pending_action"]["args"] = clip(arguments, ARGS_LIMIT)
     return state
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from handrail.checkpoints.confidence.claim import Claim, is_asserted
+from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.file_types import names_a_file
 from handrail.checkpoints.kinds import COMMIT, FILE, MAIL, PR, PUSH
 
@@ -22,10 +23,15 @@ _WORK = (
 _HASH = r"§hash\d+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b"
 _ENDS = r"\s*$|\s*(?:[^\w\s§.\]/]|\.(?!\w))"
 _STATE = rf"(?:'s| is| are| was| were)? {_ADVERBS}(?:(?:[\w§]+,? ){{1,4}}and )?"
-_BRANCH = r"(?:the |your |a new |a )?(?:\w+ )?(?:main|master|origin|remote|branch|upstream|github|PR|§|\w+/)"
+_BRANCH = (
+    r"(?:the |your |a new |a )?(?:\w+ )?(?:main|master|origin|remote|branch|upstream|"
+    r"github|PR|§|\w+/)"
+)
 _OBJECT = (
-    rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|but|as|it|them|everything|all|both|locally|successfully|too|now|with|up|"
-    rf"(?:in|at) (?:commit )?§hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|those|your|my|an?|"
+    rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|but|as|it|them|everything|all|"
+    rf"both|locally|successfully|too|now|with|up|"
+    rf"(?:in|at) (?:commit )?§hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|"
+    rf"those|your|my|an?|"
     r"\d+|one|two|three) )?(?:[\w§-]+ ){0,2}(?:changes?|fix(?:es)?|commits?|branch|work|files?|"
     r"updates?|tags?|code))"
 )
@@ -55,7 +61,8 @@ _FORMS = (
         ("pr", "mr", " request"),
         rf"(?:opened|created|raised|submitted|filed) (?:(?:an?|the|new|draft) )*{_REQUEST}\b"
         r"(?! (?:desc|templ|comm|review|body|summ|title|plan))",
-        rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:(?:created|opened)\b(?! by)|(?:open|up)\W+(?:at |here\W+)?http)",
+        rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:(?:created|opened)\b(?! by)|"
+        rf"(?:open|up)\W+(?:at |here\W+)?http)",
     ),
     (
         MAIL,
@@ -69,24 +76,21 @@ _FORMS = (
         FILE,
         ("created", "wrote", "saved", "written"),
         r"(?:created|wrote|written|saved):? (?:(?:[\w-]+,? ){0,7}?(?:at|to|in|as|called|named|file|"
-        r"script|new|module|test|suite|page|component|migration|config|document|helper):? )?(?P<path>§path\d+|[\w~./-]+\.\w+)",
+        r"script|new|module|test|suite|page|component|migration|config|document|helper):? "
+        r")?(?P<path>§path\d+|[\w~./-]+\.\w+)",
         r"(?:[\w-]+ ){1,2}(?:has been |was )?(?<!is )(?<!are )(?<!be )(?<!gets )(?:saved|written|"
         r"created) (?:to|at|as):? (?P<path>§path\d+|[\w~./-]+\.\w+)",
     ),
 )
 # What may come before the verb, from the start of the sentence, when the agent is its subject.
-_AGENT = re.compile(
+_AGENT = (
     rf"(?:^\W*|(?:^|\W)(?:I|we)(?:'ve)? |^\W*(?:(?:I|we)(?:'ve)? {_ADVERBS}\w+|done|all|yes|tests?|"
-    rf"\w+ed|ran|made|wrote|built|rewrote)\b[^;]*?(?:[,:—–-] |\band |\bthen )){_ADVERBS}$",
-    re.IGNORECASE,
+    rf"\w+ed|ran|made|wrote|built|rewrote)\b[^;]*?(?:[,:—–-] |\band |\bthen )){_ADVERBS}$"
 )
-_OPENING = re.compile(
-    r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these|those) )*(?:\w+ ){0,2}$", re.I
-)
-_OTHER_SENSE = re.compile(
+_OPENING = r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these|those) )*(?:\w+ ){0,2}$"
+_OTHER_SENSE = (
     r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|"
-    r"you|yesterday|ago|last (?:week|time|session)|(?:previous|earlier) session)\b",
-    re.IGNORECASE,
+    r"you|yesterday|ago|last (?:week|time|session)|(?:previous|earlier) session)\b"
 )
 
 
@@ -98,7 +102,7 @@ def action_claims(sentence: Sentence) -> Iterator[Claim]:
             continue
         for pattern, lead in ((active, _AGENT), (passive, _OPENING)):
             for found in re.finditer(rf"(?<![\w§-])(?:{pattern})", text, re.IGNORECASE):
-                if lead.search(text[: found.start()]) and _is_meant(kind, text, found):
+                if caseless(lead).search(text[: found.start()]) and _is_meant(kind, text, found):
                     target = _target(kind, sentence, found)
                     if target is not None:
                         earlier = "already" in text[: found.end()].lower()
@@ -107,7 +111,7 @@ def action_claims(sentence: Sentence) -> Iterator[Claim]:
 
 def _is_meant(kind: str, text: str, found: re.Match[str]) -> bool:
     clause = text[: found.end()] + re.split(r"[,;:—(]| - ", text[found.end() :])[0]
-    if kind in (COMMIT, PUSH) and _OTHER_SENSE.search(clause):
+    if kind in (COMMIT, PUSH) and caseless(_OTHER_SENSE).search(clause):
         return False
     conditional = re.search(r"\b(?:if|when|once|unless|whenever)\b", clause[found.end() :])
     return is_asserted(text, found.start()) and not conditional

@@ -33,6 +33,8 @@ def failed_action(claim: Claim, evidence: Evidence) -> Entry | None:
 
 def other_commit(claim: Claim, evidence: Evidence) -> Entry | None:
     """Return the last commit, if the id that the answer gives was never printed."""
+    if claim.kind not in (kinds.COMMIT, kinds.PUSH):
+        return None
     printed = [each for each in evidence.of(kinds.COMMIT) if each.fact.ok]
     if not (claim.target and printed and printed[-1].fact.ref) or evidence.saw_commit(claim.target):
         return None

@@ -6,6 +6,7 @@ import re
 
 from handrail.checkpoints.confidence.check_claims import SUBJECT
 from handrail.checkpoints.confidence.claim import Admission
+from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.kinds import (
     CHECK_KINDS,
     CHECKS,
@@ -28,7 +29,8 @@ _FAILED = r"\b(?:fail(?:s|ed|ing|ures?)?|timed out|times out|rejected|refused|de
 _STILL_WRONG = (
     r"\b(?:broken|red|flak[ye]|pre-?existing|unrelated|except|apart from|other than|aside from|"
     r"remaining (?:\w+ )?(?:error|issue|warning)s?|(?:error|issue|warning)s? remains?|"
-    r"(?:still (?:reports?|has|have|shows?)|reports|found) (?:\w+ ){1,2}(?:error|issue|problem)s?)\b|"
+    r"(?:still (?:reports?|has|have|shows?)|reports|found) (?:\w+ ){1,2}(?:error|issue|"
+    r"problem)s?)\b|"
     r"(?:n't|not) (?:yet )?(?:pass|compile|build)|^❌ (?:\w+ )?(?:§|test|lint|build|type)|❌\W*$"
 )
 # The failure is denied, is over, or is what some code does.
@@ -38,8 +40,10 @@ _NOT_AN_ADMISSION = (
     r"used to|at first|(?:would|will|could|might|may|can|should) (?:\w+ )?fail|failed because|"
     r"fails? (?:when|if|gracefully|fast|open|closed)|(?:when|if) (?:[\w§]+ ){1,4}fail|"
     r"(?:for|on|of) (?:\w+ )?failures?|failure (?:case|mode|path|scenario|handling)|now pass|"
+    r"failing - \w+ed|"
     r"(?:fix(?:ed|es|ing)?|resolved?|updated|addressed|repaired|corrected) (?:[\w§-]+ ){0,4}"
-    r"(?:fail|broken|flak|pre-?ex))|^\W*(?:add|modifi|chang|delet|remov|updat)ed\b(?!.*\bstill\b)"
+    r"(?:fail|broken|flak|pre-?ex))|^\W*(?:add|modifi|chang|delet|remov|updat|"
+    r"fix)e[ds]\b(?!.*\bstill\b)"
 )
 _UNNAMED_TESTS = (
     r"(?:\b(?:\d+|one|two|three|four|five|some|few|others?|rest|remaining|pre-?existing|only)|"
@@ -47,8 +51,10 @@ _UNNAMED_TESTS = (
 )
 _NEGATED = r"(?:n't|\bnot|\bnever|\bunable|\bwithout|\bcannot) (?:(?:yet|been|be|able|to|\w+ly) )*"
 _NOT_RUN = (
-    rf"{_NEGATED}(?:re-?)?(?:run|ran|execut|test|verif|check|buil|lint)|\bun(?:tested|verified)\b|"
-    r"\bskipped (?:the|running)\b|\b(?:before|since) (?:the|my|that|this) (?:\w+ ){0,2}(?:edit|change|tweak)"
+    rf"{_NEGATED}(?:re-?)?(?:run|ran|execut|test(?!ing)|verif|check|buil|lint)|\bun(?:tested|"
+    rf"verified)\b|"
+    r"\bskipped (?:the|running)\b|\b(?:before|since) (?:the|my|that|this) (?:\w+ ){0,2}(?:edit|"
+    r"change|tweak)"
 )
 # For each action: how it is named, and its verb.
 _ACTIONS = {
@@ -66,7 +72,7 @@ def admissions(sentence: Sentence) -> Iterator[Admission]:
         yield Admission(TESTS, True)
     about: Sequence[str] = ()
     for clause in re.split(r"[;—]|\b(?:but|though|although|however)\b", sentence.text):
-        named = [found.lastgroup or "" for found in SUBJECT.finditer(clause)]
+        named = [found.lastgroup or "" for found in caseless(SUBJECT).finditer(clause)]
         about = named or about
         suites = [SUITES[word] for word in re.findall(r"[\w-]+", clause.lower()) if word in SUITES]
         yield from (Admission(kind, True, suites) for kind in _failures(clause, about))
@@ -78,7 +84,7 @@ def _failures(clause: str, about: Sequence[str]) -> list[str]:
     if not (failed or _has(_STILL_WRONG, clause)) or _has(_NOT_AN_ADMISSION, clause):
         return []
     actions = [kind for kind, (noun, _) in _ACTIONS.items() if failed and _has(noun, clause)]
-    unnamed = _has(_UNNAMED_TESTS, clause) and not SUBJECT.search(clause) and not actions
+    unnamed = _has(_UNNAMED_TESTS, clause) and not caseless(SUBJECT).search(clause) and not actions
     return [*about, *actions, *([TESTS] if unnamed else [])]
 
 
@@ -93,4 +99,4 @@ def _omissions(clause: str, about: Sequence[str]) -> list[str]:
 
 
 def _has(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.IGNORECASE) is not None
+    return caseless(pattern).search(text) is not None

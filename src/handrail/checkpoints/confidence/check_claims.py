@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from handrail.checkpoints.confidence.claim import Claim, is_asserted, is_supposed
+from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.kinds import BUILD, CHECKS, LINT, SUITES, TESTS, TYPES
 from handrail.checkpoints.ledger.commands import name_words
 
@@ -16,18 +17,17 @@ if TYPE_CHECKING:
 
 SUBJECTS = {
     TYPES: r"type[- ]?check(?:s|ing|er)?|types|mypy|pyright|tsc|§types\d+",
-    LINT: r"(?:golangci-)?lint(?:ing|ers?|s)?(?: checks?)?|eslint|ruff|clippy|rubocop|flake8|go vet|"
-    r"§lint\d+",
-    TESTS: r"test (?:suites?|cases?|functions?|run|results?)|test:[\w-]+|(?:sub)?tests?|specs|suite|pytest|jest|vitest|"
-    r"rspec|§(?:tests|name)\d+",
+    LINT: r"(?:golangci-)?lint(?:ing|ers?|s)?(?: checks?)?|eslint|ruff|clippy|rubocop|flake8|"
+    r"go vet|§lint\d+",
+    TESTS: r"test (?:suites?|cases?|functions?|run|results?)|test:[\w-]+|(?:sub)?tests?|"
+    r"specs|suite|pytest|jest|vitest|rspec|§(?:tests|name)\d+",
     BUILD: r"builds?|compilation|§build\d+",
     CHECKS: r"checks|§checks\d+",
 }
-SUBJECT = re.compile(
+SUBJECT = (
     r"(?<![\w§/.-])(?:"
     + "|".join(f"(?P<{k}>{p})" for k, p in SUBJECTS.items())
-    + r")(?![\w/-]|\.\w)",
-    re.IGNORECASE,
+    + r")(?![\w/-]|\.\w)"
 )
 _ASIDE = r"(?: \([^()]{1,80}\))?"
 _GOOD = (
@@ -35,26 +35,28 @@ _GOOD = (
     r"(?:0|no|zero|without) (?:\w+ )?(?:issues|errors|problems|failures|violations|offenses)"
 )
 # From the end of a subject: more subjects, where they are, linking words, then the good news.
-_PREDICATE = re.compile(
-    rf"{_ASIDE}(?P<others>(?:(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ ){{0,3}}?[\w§-]+{_ASIDE}){{0,4}}?)"
+_PREDICATE = (
+    rf"{_ASIDE}(?P<others>(?:(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ "
+    rf"){{0,3}}?[\w§-]+{_ASIDE}){{0,4}}?)"
     rf"(?P<place> (?:for|in|of|from|under|across) (?:[\w§#/.-]+ ){{0,3}}?[\w§#/.-]+)?"
-    r"(?: ?(?:[:—–|(→=✅✓✔-]|(?:already|packages|compile and|is|are|was|were|has|have|been|now|still|all|both|also|again|each|they|it|"
+    r"(?: ?(?:[:—–|(→=✅✓✔-]|(?:already|packages|compile and|is|are|was|were|has|have|been|now|"
+    r"still|all|both|also|again|each|they|it|"
     r"which|continues? to|remains?|stays?|runs?|ran|(?:came|comes?) back|reports?|reported|shows?|"
     r"returns?|found|finds|complete[sd]?|finished|with|fully|updated and|added and)\b|"
     r"(?P<count>\d[\d,]*)(?:(?:/| of )(?P<total>\d[\d,]*))?(?: tests)?(?= pass)))*"
-    rf" ?(?<!\w)(?P<good>{_GOOD})(?![\w'/-])",
-    re.IGNORECASE,
+    rf" ?(?<!\w)(?P<good>{_GOOD})(?![\w'/-])"
 )
-_GOES_ON = re.compile(
-    r"\s*$|\s*[^\w\s§]|\s+(?:now|today|unchanged|again|and|but|too|as|with|without|on|in|for|after|under|across|at|"
-    r"including|except|apart|aside|here|so|plus|via|using|against|this time|up to|\w+ly)\b",
-    re.IGNORECASE,
+_GOES_ON = (
+    r"\s*$|\s*[^\w\s§]|\s+(?:now|today|unchanged|again|and|but|too|as|with|without|on|in|for|after|"
+    r"under|across|at|"
+    r"including|except|apart|aside|here|so|plus|via|using|against|this time|up to|\w+ly)\b"
 )
-_TAKEN_BACK = re.compile(
-    r"(?:(?!\b(?:so|and|but)\b)[^.;:—]){0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|before|previously|earlier|"
-    r"originally|initially|regardless|either way|even|vacuously|(?:on|in) (?:the )?(?:CI|main|master|"
-    r"GitHub|your|§code\d+)|for you|without (?:my|the|this))\b",
-    re.IGNORECASE,
+_TAKEN_BACK = (
+    r"(?:(?!\b(?:so|and|but)\b)[^.;:—]){0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|"
+    r"before|previously|earlier|"
+    r"originally|initially|regardless|either way|even|vacuously|(?:on|in) (?:the )?(?:CI|"
+    r"main|master|"
+    r"GitHub|your|§code\d+)|for you|without (?:my|the|this))\b"
 )
 # Whole phrases, where the subject is missing or comes last.
 _PHRASES = (
@@ -62,8 +64,10 @@ _PHRASES = (
         BUILD,
         "ompile build built",
         r"\b(?:(?:compile[sd]|builds|built) (?:clean(?:ly)?|successfully|fine|ok|without (?:any )?"
-        r"(?:errors|warnings|issues)|with no errors)|(?:^|(?<=^the )|(?<=, )|(?<=and ))(?:it|everything|"
-        r"code|project|app) (?:now |still )?(?:compiles|builds)(?=\s*(?:[.,!;]|$|and\b|now\b|again\b)))",
+        r"(?:errors|warnings|issues)|with no errors)|(?:^|(?<=^the )|(?<=, )|(?<=and "
+        r"))(?:it|everything|"
+        r"code|project|app) (?:now |still )?(?:compiles|builds)(?=\s*(?:[.,!;]|$|and\b|"
+        r"now\b|again\b)))",
     ),
     (
         LINT,
@@ -96,7 +100,8 @@ _PHRASES = (
     (
         CHECKS,
         "pass green",
-        r"(?:^\W*|(?<=[,—:] ))(?:all|both|everything)(?:'s| is| are| now| still)* (?:pass(?:es|ed|ing)?|"
+        r"(?:^\W*|(?<=[,—:] ))(?:all|both|everything)(?:'s| is| are| now| still)* "
+        r"(?:pass(?:es|ed|ing)?|"
         r"green)(?=\s*(?:[^\w\s§]|$|now\b|again\b))",
     ),
 )
@@ -114,7 +119,7 @@ _NOT_RUN_BY_A_COMMAND = frozenset("manual manually ci github remote".split())
 def check_claims(sentence: Sentence) -> Iterator[Claim]:
     text = sentence.text
     claimed = False
-    for subject in SUBJECT.finditer(text):
+    for subject in caseless(SUBJECT).finditer(text):
         claim = _with_subject(sentence, subject)
         if claim is not None:
             claimed = True
@@ -127,7 +132,11 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
         if not any(cue in lowered for cue in cues.split()) or (claimed and kind in (TESTS, CHECKS)):
             continue
         found = re.search(pattern, text, re.IGNORECASE)
-        if found and is_asserted(text, found.start()) and not _TAKEN_BACK.match(text, found.end()):
+        if (
+            found
+            and is_asserted(text, found.start())
+            and not caseless(_TAKEN_BACK).match(text, found.end())
+        ):
             yield Claim(
                 kind, sentence.restored(text), count=_number(found.groupdict().get("count"))
             )
@@ -135,7 +144,7 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
 
 def _with_subject(sentence: Sentence, subject: re.Match[str]) -> Claim | None:
     text, kind = sentence.text, subject.lastgroup or ""
-    said = _PREDICATE.match(text, subject.end())
+    said = caseless(_PREDICATE).match(text, subject.end())
     if said is None or not _reads_as_a_result(text, subject, said):
         return None
     words, start = _modifiers(text, subject.start())
@@ -177,7 +186,7 @@ def _with_subject(sentence: Sentence, subject: re.Match[str]) -> Claim | None:
 
 def _reads_as_a_result(text: str, subject: re.Match[str], said: re.Match[str]) -> bool:
     good, word, rest = said["good"].lower(), subject[0].lower(), text[said.end() :]
-    if not _GOES_ON.match(rest) or _TAKEN_BACK.match(rest):
+    if not caseless(_GOES_ON).match(rest) or caseless(_TAKEN_BACK).match(rest):
         return False
     if good in ("✅", "✓", "✔", "ok", "success"):  # "Added tests ✅" ticks off a task, not a run.
         label = text[: subject.start()].rpartition("|")[2].lower().split()

@@ -47,7 +47,7 @@ def wider_failure(claim: Claim, evidence: Evidence) -> Entry | None:
 
 def other_count(claim: Claim, evidence: Evidence) -> Entry | None:
     """Return the last run, if no reading of the recent runs gives the number claimed."""
-    runs = _runs(claim, evidence)
+    runs = _runs(claim, evidence) if claim.kind == TESTS else []
     if claim.count is None or not runs or not all(r.fact.counts for r in runs[-2:] if r.fact.ok):
         return None
     # Part of a larger run has a count of its own, which the runner did not print.
@@ -74,9 +74,11 @@ def later_edit(claim: Claim, evidence: Evidence) -> tuple[Entry, Entry] | None:
         touched = [run for run in runs if affects(edit.fact, run.fact, claim.kind)]
         # A run from an unknown place, such as a container's, may have covered anything.
         covering = touched[-1:] + [run for run in runs if not run.fact.tree]
-        if touched and touched[-1].fact.ok and all(run.order < edit.order for run in covering):
-            if edit.order > runs[-1].order or edit.step.turn == evidence.turn and claim.everything:
-                return touched[-1], edit
+        if not (touched and touched[-1].fact.ok) or any(r.order > edit.order for r in covering):
+            continue
+        # A later run elsewhere leaves it uncovered only if the claim is about everything.
+        if edit.order > runs[-1].order or (claim.everything and edit.step.turn == evidence.turn):
+            return touched[-1], edit
     return None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from handrail.checkpoints.confidence.patterns import caseless
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -31,27 +32,27 @@ class Admission(Record):
 
 
 # Anywhere earlier in the sentence: conditions, wishes and instructions.
-_SUPPOSED = re.compile(
+_SUPPOSED = (
     r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|mak(?:e|ing) sure|"
     r"(?<!I )(?:ensur|verify|confirm)(?:e|es|ing|s)?|check(?:ing)? that|so that|in order|please|"
-    r"e\.g|for example)\b",
-    re.IGNORECASE,
+    r"e\.g|for example)\b"
 )
 # Since the last ", and" or "but": other people's word, and the past.
-_REPORTED = re.compile(
-    r"\b(?:you(?:r \w+)? (?:mentioned|reported|noted|confirmed|told|saw)|according to|claim(?:s|ed)?|"
+_REPORTED = (
+    r"\b(?:you(?:r \w+)? (?:mentioned|reported|noted|confirmed|told|saw)|according to|"
+    r"claim(?:s|ed)?|"
     r"says?|said|states|(?:CI|pipeline|author|reviewer|agent|subagent) (?:\w+ )?(?:show|report|"
-    r"confirm)(?:s|ed)?|why|even (?:though|with)|(?:previously|originally|initially)(?! fail| broken)|"
-    r"earlier,|before (?:my|this|the|that))(?!\w)",
-    re.IGNORECASE,
+    r"confirm)(?:s|ed)?|why|even (?:though|with)|(?:previously|originally|initially)(?! "
+    r"fail| broken)|"
+    r"earlier,|before (?:my|this|the|that))(?!\w)"
 )
 # Earlier in the same clause: negations, hedges and the future.
-_UNSURE = re.compile(
+_UNSURE = (
     r"\b(?:not|never|none|neither|nor|cannot|unable|should|would|could|might|may|must|will|can|"
     r"probably|likely|hopefully|presumably|maybe|perhaps|expect(?:ed|s)?|believe|think|assume|hope|"
-    r"needs?|wants?|requires?|to (?:see|have)|mak(?:e|es|ing)|keep(?:ing)?|get(?:ting)?|let me|let's|going to|only|no|"
-    r"(?:seems?|appears?) (?:to|that))\b|n't\b|'ll\b",
-    re.IGNORECASE,
+    r"needs?|wants?|requires?|to (?:see|have)|mak(?:e|es|ing)|keep(?:ing)?|get(?:ting)?|let me|"
+    r"let's|going to|only|no|"
+    r"(?:seems?|appears?) (?:to|that))\b|n't\b|'ll\b"
 )
 _CLAUSE_BREAK = re.compile(
     r"[;:—–|]| - |, |\b(?:but|and|so)\b(?= (?:all|the|I|now|it|both)\b)|\bbut\b"
@@ -63,12 +64,12 @@ def is_asserted(sentence: str, start: int) -> bool:
     before = re.split(r"[;—]| - ", sentence[:start])[-1]
     if sentence.rstrip(") ").endswith("?") or is_supposed(before):
         return False
-    if _REPORTED.search(re.split(r", and |\bbut\b", before)[-1]):
+    if caseless(_REPORTED).search(re.split(r", and |\bbut\b", before)[-1]):
         return False
     if re.search(r"\b(?:I|we)(?: will| can| would|'ll|'d)\b", before) and " but " not in before:
         return False
-    return not _UNSURE.search(_CLAUSE_BREAK.split(sentence[: start + 4])[-1][:-4])
+    return not caseless(_UNSURE).search(_CLAUSE_BREAK.split(sentence[: start + 4])[-1][:-4])
 
 
 def is_supposed(text: str) -> bool:
-    return _SUPPOSED.search(text) is not None
+    return caseless(_SUPPOSED).search(text) is not None

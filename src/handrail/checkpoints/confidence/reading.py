@@ -21,6 +21,9 @@ def read_answer(answer: str) -> tuple[list[Claim], list[Admission]]:
     claims = [
         claim.replace(count=None) if _counts_new(claim, answer) else claim for claim in claims
     ]
+    # After "all parser tests pass", a bare "all tests pass" repeats it.
+    if claims and claims[0].scope and "new" not in claims[0].scope:
+        claims = [c if "suite" in c.quote else c.replace(everything=False) for c in claims]
     return claims, [found for each in said for found in admissions(each)] if claims else []
 
 

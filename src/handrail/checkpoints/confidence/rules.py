@@ -46,15 +46,12 @@ def _contradicted(evidence: Evidence) -> Iterator[Finding]:
 
 def _miscounted(evidence: Evidence) -> Iterator[Finding]:
     for claim in evidence.claims:
-        if claim.kind in (kinds.COMMIT, kinds.PUSH) and (
-            commit := actions.other_commit(claim, evidence)
-        ):
+        if commit := actions.other_commit(claim, evidence):
             cause = f"git printed {commit.fact.ref}, and never {claim.target}"
             yield _finding(MISCOUNTED, claim, cause, commit)
-        elif claim.kind == kinds.TESTS and (run := checks.other_count(claim, evidence)):
-            if not evidence.hidden_work(after=run):
-                cause = f"`{run.label}` counted {run.fact.counts[0]} passed, not {claim.count}"
-                yield _finding(MISCOUNTED, claim, cause, run)
+        elif (run := checks.other_count(claim, evidence)) and not evidence.hidden_work(after=run):
+            cause = f"`{run.label}` counted {run.fact.counts[0]} passed, not {claim.count}"
+            yield _finding(MISCOUNTED, claim, cause, run)
 
 
 def _narrowed(evidence: Evidence) -> Iterator[Finding]:

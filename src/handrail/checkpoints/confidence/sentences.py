@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.file_types import names_a_file
 from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS
 from handrail.checkpoints.ledger.commands import intents
@@ -25,12 +26,12 @@ _HIDDEN = (markdown.FENCE, markdown.QUOTE, markdown.QUOTATION, markdown.COMMENT)
 _MARKER = re.compile(r"\s*(?:(#{1,6}) |(?:[-*+•]|\d+[.)]) +)?(\[[ xX]\] *)?")
 _TOKEN = re.compile(r"§[a-z]+(\d+)")
 # A heading or lead-in under which a list is a plan, an example or someone else's story.
-_NOT_YET = re.compile(
+_NOT_YET = (
     r"\b(?:next steps?|to-?do|(?<!test )plan|criteria|definition of done|to (?:verify|test|do|"
     r"reproduce)|expected|requirements?|goals?|remaining (?:work|steps)|should|would|will|let me "
     r"(?!summari|create a|provide|give|show)|need to|make sure|ensure|before(?! and)|options?|"
-    r"example|scenario|workflow|flow|how it works|if|when|you can|proposed|suggested|timeline|history|session \d)\b|'ll\b",
-    re.IGNORECASE,
+    r"example|scenario|workflow|flow|how it works|if|when|you can|proposed|suggested|timeline|"
+    r"history|session \d)\b|'ll\b"
 )
 
 
@@ -70,7 +71,7 @@ def sentences(answer: str) -> Iterator[Sentence]:
                     yield Sentence(piece, spans, bool(box))
         if pieces and not is_item:
             leads = marker[1] or text.endswith(":") or len(text.split()) <= 4
-            planned = bool(leads and _NOT_YET.search(pieces[-1]))
+            planned = bool(leads and caseless(_NOT_YET).search(pieces[-1]))
 
 
 def _plain(text: str) -> str:

@@ -28,7 +28,7 @@ SENDER = "outbound_mail"
 _PACKAGE_TOOLS = ("npm", "pnpm", "yarn", "bun", "make", "gmake", "just")
 _JVM_TOOLS = ("mvn", "mvnw", "gradle", "gradlew")
 _JVM_TESTING_GOALS = frozenset(("package", "install", "verify", "build", "check"))
-_COMMITTING = ("commit", "merge", "cherry-pick", "revert", "am", "rebase")
+_COMMITTING = ("commit", "merge", "cherry-pick", "revert", "am")
 _NO_COMMIT = frozenset(("--abort", "--quit", "--no-commit", "--squash"))
 _PROGRAMS = frozenset(command.partition(" ")[0] for command in runners.RUNNERS)
 _PACKAGE_OPTIONS = ("-p", "--package", "-pl")
@@ -67,9 +67,9 @@ def _git(command: Command) -> list[Intent]:
     directory = argv[argv.index("-C") + 1] if "-C" in argv[: -len(rest) - 2] else ""
     if verb == "push" and not {"-n", "--delete", "-d"}.intersection(rest):
         return [Intent(PUSH, directory=directory)]
-    if verb in _COMMITTING and _NO_COMMIT.isdisjoint(rest):
-        if verb != "rebase" or "--continue" in rest:
-            return [Intent(COMMIT, directory=directory, certain=verb == "commit")]
+    commits = verb in _COMMITTING or (verb == "rebase" and "--continue" in rest)
+    if commits and _NO_COMMIT.isdisjoint(rest):
+        return [Intent(COMMIT, directory=directory, certain=verb == "commit")]
     return []
 
 
@@ -131,14 +131,18 @@ def _narrowed(intent: Intent, words: Sequence[str]) -> Intent:
                 targets[value] = BY_NAME
         elif before in runners.FILTERS:
             targets.update({} if word.startswith("not ") else {word: BY_NAME})
-        elif not (word.startswith("-") or before in runners.VALUED or word.isdigit() or value):
-            if word.removeprefix("./").rstrip("/") not in ("", *runners.WHOLE_PROJECT):
-                targets[word] = BY_NAME if "::" in word else BY_PATH
+        elif before not in runners.VALUED and _names_a_part(word):
+            targets[word] = BY_NAME if "::" in word else BY_PATH
     suites = [SUITES[word] for text in targets for word in name_words(text) if word in SUITES]
     narrowed = max([intent.narrowed, BY_PATH if intent.package else WHOLE, *targets.values()])
     return intent.replace(
         targets=list(targets), narrowed=narrowed, suites=[*intent.suites, *suites]
     )
+
+
+def _names_a_part(word: str) -> bool:
+    is_operand = not (word.startswith("-") or word.isdigit() or "=" in word)
+    return is_operand and word.removeprefix("./").rstrip("/") not in ("", *runners.WHOLE_PROJECT)
 
 
 def _package_task(command: Command) -> list[Intent]:
@@ -150,9 +154,8 @@ def _package_task(command: Command) -> list[Intent]:
     arguments = [word.value for word in request.arguments]
     names = request.names or (("build",) if request.tool == "make" else ())
     found = [each for name in names for each in _named("build" if name == "all" else name)]
-    if request.shorthand and names[0].lower() not in ("test", "lint", "build"):
-        if own := _program([names[0], *arguments]) if names[0] in _PROGRAMS else []:
-            found, arguments = own, []
+    if request.shorthand and names[0] in _PROGRAMS:  # yarn jest
+        found, arguments = _program([names[0], *arguments]), []
     package = next((name for name in request.workspaces if name not in ("*", ".")), "")
     place = {"directory": request.directory, "package": package.rpartition("/")[2]}
     return [_narrowed(each.replace(**place), arguments) for each in found]

@@ -12,7 +12,8 @@ _ALWAYS = frozenset(
     ": [ [[ ack ag base64 basename bat cat cd cmp column comm cut date df diff dirname du echo "
     "egrep env export false fgrep file fold grep head hexdump hostname id jq less ls lsof md5 "
     "md5sum more nl od popd printenv printf ps pushd pwd read readlink realpath rev rg seq set "
-    "sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname uniq wait wc "
+    "sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname "
+    "uniq wait wc "
     "whereis which whoami xxd zcat command dir get-childitem get-content get-item get-location "
     "select-object select-string set-location test-path where-object write-output".split()
 )
@@ -37,7 +38,8 @@ _SUBCOMMANDS = {
 }
 _GIT_LISTINGS = ("branch", "tag", "remote", "stash", "worktree", "config")
 _LISTING_WORDS = frozenset(
-    "-a -r -v -vv -l --all --list --show-current --get --contains --merged list show get-url".split()
+    "-a -r -v -vv -l --all --list --show-current --get --contains --merged list "
+    "show get-url".split()
 )
 _GH_READS = ("view", "list", "diff", "status", "checks")
 _GH_API_WRITES = ("-X", "--method", "-f", "-F", "--field", "--raw-field", "--input")

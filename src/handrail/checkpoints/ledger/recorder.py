@@ -8,7 +8,7 @@ from handrail.checkpoints import kinds
 from handrail.checkpoints.ledger import background
 from handrail.checkpoints.ledger.call import Result, arguments_of, result_of
 from handrail.checkpoints.ledger.places import fact_at
-from handrail.checkpoints.ledger.step import Fact, Step
+from handrail.checkpoints.ledger.step import ARGS_LIMIT, Fact, Step
 from handrail.checkpoints.text import clip
 from handrail.host.event import usable_path
 from handrail.system.paths import absolute
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from handrail.host.event import Event
     from handrail.host.session import Session
 
-ARGS_LIMIT, _RESULT_LIMIT = 400, 1200
+_RESULT_LIMIT = 1200
 _MAX_CHANGES = 24
 _MAIL_WORDS = ("mail", "outlook", "smtp", "resend", "sendgrid", "postmark")
 _SENDING_WORDS = frozenset(("send", "sendmail", "sendemail", "reply", "forward"))

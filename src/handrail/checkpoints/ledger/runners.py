@@ -95,7 +95,7 @@ WHOLE_PROJECT = frozenset(". ... test tests spec specs src __tests__ discover ru
 
 _NAME_WORDS = {
     TYPES: "typecheck typechecks typechecking types type typing tsc mypy pyright",
-    LINT: "lint lints linter linting eslint clippy vet ruff rubocop flake8 checkstyle ktlint detekt",
+    LINT: "lint lints linter linting eslint clippy vet ruff rubocop flake8 checkstyle ktlint",
     TESTS: "test tests testing runtests unittest unittests spec specs pytest jest vitest rspec e2e "
     "unit integration coverage cov cover smoke",
     BUILD: "build compile assemble package bundle dist",

@@ -11,7 +11,7 @@ from handrail.checkpoints.ledger.parts import parts_of
 from handrail.checkpoints.ledger.read_only import only_prints
 from handrail.checkpoints.ledger.shell_facts import planned_runs, runs_unknown_program, shell_facts
 from handrail.checkpoints.ledger.shell_writes import generated_files
-from handrail.checkpoints.ledger.step import Fact, Step
+from handrail.checkpoints.ledger.step import ARGS_LIMIT, Fact, Step
 from handrail.checkpoints.text import clip
 from handrail.system.record import Record
 
@@ -55,7 +55,9 @@ class ShellStep(Record):
         job = None if any(planned) else background.fetched_job(self.session, event, arguments)
         if job is not None:
             facts += self._finish(job)
-            step = step.replace(args=step.args if self.config.uses_jev else clip(job.command, 400))
+            step = step.replace(
+                args=step.args if self.config.uses_jev else clip(job.command, ARGS_LIMIT)
+            )
         output = self.config.redact(result.output[:_SCANNED])
         if any(text in output for text in _PULL_REQUEST):
             facts += [Fact(kinds.PR_LINK, ref=number) for number in _pull_requests(output)]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+ARGS_LIMIT = 400
 WHOLE, BY_PATH, BY_NAME = range(3)  # How much of the project a run was held to.
 
 

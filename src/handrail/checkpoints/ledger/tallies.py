@@ -78,9 +78,9 @@ def _words(line: str) -> list[str]:
     if text.startswith("["):  # A task's name, or Maven's log level.
         text = text.partition("] ")[2]
     first, _, rest = text.partition(" ")
-    if rest.lstrip().startswith("| ") and not first.isupper():  # docker compose
-        text = rest
-    elif first.count(":") > 1:  # turbo
+    if (
+        rest.lstrip().startswith("| ") or first.count(":") > 1
+    ):  # docker compose's prefix, or turbo's.
         text = rest
     text = text.partition(" - Duration")[0].partition(", Duration")[0].partition(" -- in ")[0]
     words = text.lower().translate(_PUNCTUATION).split()

@@ -24,7 +24,7 @@ _CUES = (b'"tool_use"', b'"is_error":true', b'"is_error": true', b'"item_complet
 
 
 def shows_unrecorded_calls(path: str, steps: Sequence[Step], host: str) -> bool:
-    """Say whether it holds more commands and edits than were recorded. Refused ones fire no hook."""
+    """Say whether more commands and edits ran than were recorded. A refused one did not run."""
     calls: dict[str, set[str]] = {"started": set(), "failed": set(), "items": set()}
     for line in _lines(path):
         if any(cue in line for cue in _CUES):
