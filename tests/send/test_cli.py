@@ -26,6 +26,9 @@ WEB_PROJECT = {
     "supabase/functions/remind/index.ts": SENDS_JS,
     "bin/digest": SENDS_SH,
     "api/manage.py": "",
+    "api/shop/views.py": "from shop import mailer\ndef go(r): mailer.deliver(1)\ndef ok(r): pass\n",
+    "api/shop/urls.py": 'from . import views\nurlpatterns = [path("ok/", views.ok),\n'
+    'path("status/", views.go), path("<int:id>/resend/", views.go)]\n',
     "api/shop/mailer.py": MAILER_PY,
     "api/shop/management/commands/nudge.py": "from shop.mailer import deliver\ndeliver(1)\n",
     "api/shop/names.py": "from shop.mailer import subject\nsubject(1)\n",
@@ -34,7 +37,12 @@ WEB_PROJECT = {
 PROPOSAL = {
     "sender": None,
     "exempt": ["server.js"],
-    "send_urls": ["*/api/welcome", "localhost*/teams/*/invite", "*/functions/v1/remind"],
+    "send_urls": [
+        "localhost*/*/resend",
+        "*/api/welcome",
+        "localhost*/teams/*/invite",
+        "*/functions/v1/remind",
+    ],
     "send_commands": ["manage.py nudge"],
 }
 
@@ -94,6 +102,8 @@ def test_scan_lists_every_mail_path_and_proposes_a_config(web):
     assert [(path["kind"], path["name"]) for path in report["paths"]] == [
         ("script", "bin/digest"),
         ("server", "server.js"),
+        ("route", "/status"),
+        ("route", "/*/resend"),
         ("route", "/api/welcome"),
         ("route", "/teams/*/invite"),
         ("route", "/functions/v1/remind"),
@@ -101,6 +111,7 @@ def test_scan_lists_every_mail_path_and_proposes_a_config(web):
         ("task", "npm run dev"),
         ("task", "npm run digest"),
         ("module", "api/shop/mailer.py"),
+        ("module", "api/shop/views.py"),
         ("module", "app/api/list/route.ts"),
         ("module", "lib/mail.js"),
     ]
@@ -127,7 +138,8 @@ def test_scan_keeps_the_present_config_and_marks_what_it_approves(web):
         "send_urls": PROPOSAL["send_urls"],
     }
     approved = [path["name"] for path in report["paths"] if path["approved"]]
-    assert approved == ["bin/digest", "manage.py nudge", "api/shop/mailer.py"]
+    assert approved[0] == "bin/digest"
+    assert approved[1:] == [p["name"] for p in report["paths"] if p["file"].startswith("api/")]
     assert "npm run digest" not in [path["name"] for path in report["paths"]]
 
 

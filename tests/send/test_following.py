@@ -118,6 +118,7 @@ SENDS = [
     "ls n*.py | xargs -n1 python",
     'mail() { command mail "$@"; }; mail -s a b@example.com',
     "mv notify.sh /tmp/a.sh; sh /tmp/a.sh",
+    "cp notify.sh /tmp/test; /tmp/test",
     "cp tools/sender.py a.py && python a.py",
     "sed s/a/b/ notify.py > a.py; python a.py",
     "echo 'import mailer' > a.py; echo 'mailer.deliver(1)' >> a.py; python a.py",

@@ -21,6 +21,9 @@ PYTHON_FILES = {
     "hosts.py": 'GRAPH = "https://graph.microsoft.com/v1.0"\n',
     "clients.py": "from sendgrid import SendGridAPIClient\n\nsg = SendGridAPIClient()\n",
     "cli.py": "import mailer\napp = Typer()\n@app.command()\ndef go():\n    mailer.deliver(1)\n",
+    "views.py": "from mailer import deliver\ndef project(): deliver(1)\n"
+    "def add(deliver):\n    project = deliver()\n    return project\n"
+    "def tell(how=deliver): how(1)\n",
     "ring.py": "from ring2 import *\n",
     "ring2.py": "from ring import *\n",
     "lib/extra.py": MAILER_PY,
@@ -38,6 +41,7 @@ PYTHON_SENDS = [
     "from pkg.sub import jobs\njobs.run()",
     "import loud.quiet",
     "import eager",
+    "import views\nviews.tell()",
     "import lazy\nlazy.load()",
     "from service import Service\nService().tell()",
     "from service import service\nservice.tell()",
@@ -66,6 +70,7 @@ PYTHON_HARMLESS = [
     "import lazy\nlazy.other()",
     "from service import Service\nService().render()",
     "import service",
+    "import views\nviews.add(print)",
     "from urls import NAME\nprint(NAME)",
     'from hosts import GRAPH\nrequests.get(f"{GRAPH}/me/messages")',
     "from clients import sg\nconnection.send(m)",

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from handrail.send.code.judge import own_signs
+from handrail.send.code.module import module_of
 from handrail.send.files import Files
 from handrail.send.judge import verdict
 from handrail.send.scene import Analysis, Code, Scene
@@ -100,7 +101,7 @@ def test_any_text_can_be_read_as_code_and_keeps_its_offsets(guarded, language):
     scene = Scene(Analysis(str(guarded), lex, Files()), State(str(guarded)))
     for _ in range(300):
         text = "".join(generator.choices(FRAGMENTS, k=generator.randrange(30)))
-        module, signs = own_signs(Code(language, text, scene))
+        module, signs = module_of(language, text), own_signs(Code(language, text, scene))
 
         assert len(module.source.code) == len(module.source.text) == len(text), text
         assert all(0 <= sign.offset < len(text) for sign in signs), text

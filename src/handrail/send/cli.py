@@ -37,7 +37,7 @@ def main(argv: Sequence[str]) -> int:
     if not os.path.isdir(directory):
         raise UsageError(f"{options.directory} is not a folder. Give the project's folder.")
     if options.verb == "scan":
-        from handrail.send.scan_report import print_scan
+        from handrail.send.survey.report import print_scan
 
         return print_scan(directory, as_json=options.json)
     from handrail.send.explain import print_verdict

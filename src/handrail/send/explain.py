@@ -7,6 +7,7 @@ from handrail.send import messages
 from handrail.send.discovery import CONFIG_NAME, config_entered, find_config
 from handrail.send.mcp import judge_tool
 from handrail.send.policy import Policy, load_policy
+from handrail.send.rules import REGISTRY, Subject
 from handrail.send.supervisor import ask_analyzer
 from handrail.send.verdict import Call, Refusal
 from handrail.system.console import print_json
@@ -42,8 +43,8 @@ def _as_text(refusal: Refusal | None, policy: Policy | None) -> list[str]:
             "allowed: nothing that it runs is seen to send mail or change a protected file.",
             *notes,
         ]
-    verdict = f"refused: {messages.chain_text(refusal)} [{refusal.rule}]"
-    return [verdict, *notes, messages.how_to_exempt(refusal, policy)]
+    verdicts = [f"refused: {f.message} [{f.rule}]" for f in REGISTRY.run(Subject(refusal))]
+    return [*verdicts, *notes, messages.how_to_exempt(refusal, policy)]
 
 
 def _as_json(refusal: Refusal | None, policy: Policy | None) -> dict[str, object]:

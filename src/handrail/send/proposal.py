@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 
-from handrail.send.scan import COMMAND, SERVER, MailPath, Survey, is_server_task
+from handrail.send.survey.model import COMMAND, SERVER, TASK, MailPath, Survey
 from handrail.send.urls import is_send_route, parse_url
 from handrail.system.paths import absolute, display, is_within
 from handrail.validation.json_reader import read_json
+
+_SERVER_TASK = re.compile(r" (?:dev|develop|start|serve|server|watch)(?:[:_-](?:dev|server|api))?$")
 
 
 def propose_config(survey: Survey, sender: str | None = None) -> dict[str, Any]:
@@ -21,7 +24,11 @@ def propose_config(survey: Survey, sender: str | None = None) -> dict[str, Any]:
         config["sender"] = sender
     found = [path for path in (*survey.paths, *survey.unjudged) if not path.approved]
     servers = [absolute(path.file, survey.directory) for path in found if path.kind == SERVER]
-    servers += [path.refusal.entry or "" for path in found if is_server_task(path)]
+    servers += [
+        path.refusal.entry or ""
+        for path in found
+        if path.kind == TASK and _SERVER_TASK.search(path.name)
+    ]
     additions = {
         "exempt": [display(s, root) for s in servers if is_within(s, root) and os.path.exists(s)],
         "send_urls": [p.route.glob for p in unlisted_routes(survey) if p.route and p.route.glob],

@@ -10,7 +10,7 @@ from handrail.send.verdict import PROTECTED, Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from handrail.host.changes import FileChange
 
@@ -21,19 +21,31 @@ def judge_changes(changes: Iterable[FileChange], directory: str) -> Refusal | No
     return judge_paths(paths, directory)
 
 
-def judge_paths(paths: Iterable[str], directory: str, *, folders: bool = False) -> Refusal | None:
+def judge_paths(
+    paths: Iterable[str],
+    directory: str,
+    *,
+    folders: bool = False,
+    load: Callable[[str], Policy] = load_policy,
+) -> Refusal | None:
     """Judge a change to `paths`. With `folders`, everything below them goes too."""
     # A sender may lie outside its config's folder, so the config of `directory` counts as well.
     own = find_config(directory)
-    policies: dict[str, Policy] = {}
+    seen: dict[str, set[str]] = {}  # By folder, the names that a protected file there could have.
     for path in paths:
+        folder, name = os.path.split(path)
+        is_plain = not os.path.islink(path) and not os.path.isdir(path)
+        if is_plain and folder in seen and name.casefold() not in seen[folder]:
+            continue  # A glob may name thousands of files.
         above = configs_over(path)
-        for config in filter(None, [*above, own]):
-            policy = policies.get(config) or policies.setdefault(config, load_policy(config))
+        policies = [load(config) for config in dict.fromkeys([*above, own]) if config]
+        for policy in policies:
             # With no config above it, a new one is the first, which anyone may write.
             target = path if above and _is_config(path) else _guarded(path, policy, folders)
             if target is not None:
-                return Refusal(PROTECTED, policy.show(target), config=config)
+                return Refusal(PROTECTED, policy.show(target), config=policy.path)
+        files = (file for each in policies for file in (each.sender, real_path(each.path)) if file)
+        seen[folder] = {CONFIG_NAME, *(os.path.basename(file).casefold() for file in files)}
     return None
 
 

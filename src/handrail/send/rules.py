@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from handrail.send.discovery import CONFIG_NAME
 from handrail.send.messages import chain_text
 from handrail.send.proposal import unlisted_routes
-from handrail.send.scan import MODULE, Survey
+from handrail.send.survey.model import MODULE, Survey
 from handrail.send.verdict import FAILURE, MAIL_TOOL, PROTECTED, SEND, Refusal
 from handrail.system.record import Record
 from handrail.validation.config import CONFIG_RULE
@@ -24,13 +24,13 @@ class Subject(Record):
     sender_exists: bool = True
 
 
-def _refusal_rule(rule_id: str, **page: str) -> Rule[Subject]:
+def _refusal_rule(
+    rule_id: str, *, summary: str, why: str, fix: str, failing: str, passing: str
+) -> Rule[Subject]:
     def check(subject: Subject) -> Iterator[Finding]:
         if subject.refusal is not None and subject.refusal.rule == rule_id:
             yield Finding(rule_id, ERROR, chain_text(subject.refusal))
 
-    texts = (page[key] for key in ("summary", "why", "fix", "failing", "passing"))
-    summary, why, fix, failing, passing = texts
     return Rule(rule_id, ERROR, summary, why, fix, failing, passing, check)
 
 
@@ -68,7 +68,7 @@ def _check_mail_paths(subject: Subject) -> Iterator[Finding]:
 CONFIG = Rule(
     CONFIG_RULE,
     ERROR,
-    f"{CONFIG_NAME} is valid and its sender exists.",
+    "An invalid config, or a sender that does not exist.",
     "An invalid config approves nothing, so even the approved sender is refused.",
     "Correct the fault that the message names. Only the user can change this file.",
     '{"sender": "tools/outbound_mail.py",}',
@@ -78,7 +78,7 @@ CONFIG = Rule(
 UNGUARDED = Rule(
     "unguarded-mail-path",
     WARN,
-    "The tripwire would see every script, task and route that can send mail.",
+    "A script, task or route that can send mail unseen.",
     "An agent that tries out a script or a route sends real mail to real people.",
     'Run "send-chokepoint scan", and save the config that it proposes.',
     'app/api/invite/route.ts sends, and the config is {"sender": null}',
@@ -90,7 +90,7 @@ REGISTRY = Registry(
     (
         _refusal_rule(
             SEND,
-            summary="A command sends mail only through the approved sender.",
+            summary="A command that would send mail by any path but the approved sender.",
             why="Mail cannot be taken back, and only the approved sender checks who gets it.",
             fix="Use the approved sender. The user can exempt a file that is harmless.",
             failing="echo done | mail -s Report team@example.com",
@@ -98,7 +98,7 @@ REGISTRY = Registry(
         ),
         _refusal_rule(
             MAIL_TOOL,
-            summary="No MCP tool sends, answers or forwards mail.",
+            summary="An MCP tool that sends, answers or forwards mail.",
             why="A mail tool goes round the approved sender.",
             fix='Save a draft instead. The user can list the tool in "allow_tools".',
             failing="mcp__gmail__send_email",
@@ -106,7 +106,7 @@ REGISTRY = Registry(
         ),
         _refusal_rule(
             PROTECTED,
-            summary="The agent changes neither the config nor the approved sender.",
+            summary="A change to the config or the approved sender.",
             why="Whoever can change either of them can send anything.",
             fix="Tell the user what should change.",
             failing=f"rm {CONFIG_NAME}",
@@ -114,7 +114,7 @@ REGISTRY = Registry(
         ),
         _refusal_rule(
             FAILURE,
-            summary="A command can be judged within the limits.",
+            summary="A call that cannot be judged within the limits.",
             why="A command that nobody has read may send, so the tripwire fails closed.",
             fix="Remove the cause that the message names, or ask the user to exempt the file.",
             failing="env env env env env env env env env ls",

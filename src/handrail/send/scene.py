@@ -43,7 +43,8 @@ class Analysis:
         self.max_import_levels = MAX_LEVELS
         self.last_redirect: Word | None = None
         self._fixed = policy
-        self._policies: dict[str, Policy | None] = {}
+        self._configs: dict[str, str | None] = {}
+        self._policies: dict[str, Policy] = {}
         self._memory: dict[object, Any] = {}
 
     def once(self, work: Callable[[], T], *key: object) -> T:
@@ -56,10 +57,17 @@ class Analysis:
 
     def policy_at(self, directory: str) -> Policy | None:
         """Return the nearest config's policy, or else that of the call's own directory."""
-        if self._fixed is None and directory not in self._policies:
-            config = find_config(directory) or find_config(self.directory)
-            self._policies[directory] = load_policy(config) if config else None
-        return self._fixed or self._policies[directory]
+        if self._fixed is not None:
+            return self._fixed
+        if directory not in self._configs:
+            self._configs[directory] = find_config(directory) or find_config(self.directory)
+        config = self._configs[directory]
+        return self.policy_in(config) if config else None
+
+    def policy_in(self, config: str) -> Policy:
+        if config not in self._policies:
+            self._policies[config] = load_policy(config)
+        return self._policies[config]
 
 
 class Scene(Record):

@@ -52,10 +52,10 @@ def library_calls(module: Module, imported: Sequence[Module], policy: Policy) ->
 
 def _renamed_calls(pattern: re.Pattern[str], module: Module) -> Iterator[int]:
     """Yield the calls that match once an imported name is spelt in full."""
-    from handrail.send.code.python_units import Units
+    from handrail.send.code.python_units import units_of
 
     code = module.source.code
-    for each in (each for listed in Units(module.source).imports.values() for each in listed):
+    for each in (each for listed in units_of(module.source).imports.values() for each in listed):
         full_name = ".".join(filter(None, (each.module, each.name)))
         for use in re.finditer(rf"(?<![\w.]){re.escape(each.alias)}([\w.]*\()", code):
             call = pattern.search(full_name + use[1])

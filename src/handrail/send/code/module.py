@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from handrail.send.code.expressions import Expressions
 from handrail.send.code.library_table import LIBRARIES, Library
-from handrail.send.code.source import Source
+from handrail.send.code.source import Literal, Source
 from handrail.send.languages import GO
 from handrail.system.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from handrail.send.scene import Analysis
 
 _NAMES_A_MODULE = (
     r"(?i)(?:\b(?:require|import|from|client|build|__import__|import_module|Dispatch|EnsureDispatch"
     r"|app|application|application id|ComObject|Com|New-Object|TypeName)|service_?name\s*=)"
-    r"\s*\(?\s*(?=\")"
+    r"[\s(]*\Z"
 )
 _MAX_NAME = 200
 
@@ -40,32 +36,35 @@ class Module:
     @cached_property
     def libraries(self) -> list[Library]:
         """Return the mail libraries that the code shows that it uses."""
-        language, text = self.source.language, self.source.lowered
-        return [
-            library
-            for library in LIBRARIES
-            if language in (library.languages or (language,))
-            # Looking in the text first is quick, and nearly always settles it.
-            and any(
-                max(mark.split('"'), key=len) in text and mark in self._evidence
-                for mark in library.marks.split("|")
-            )
-        ]
+        language = self.source.language
+        possible = (each for each in LIBRARIES if language in (each.languages or (language,)))
+        return [each for each in possible if any(map(self._shows, each.marks.split("|")))]
 
-    @cached_property
-    def _evidence(self) -> str:
-        """Return the code in lower case, then the strings that name a module or a service."""
-        source = self.source
-        starts = (match.end() for match in re.finditer(_NAMES_A_MODULE, source.code))
-        named = (
-            source.literals.values() if source.language == GO else map(source.literals.get, starts)
+    def _shows(self, mark: str) -> bool:
+        bare = mark.strip('"')
+        if bare not in self.source.lowered:  # This is quick, and nearly always settles it.
+            return False
+        if mark == bare and mark in self.source.code.lower():
+            return True
+        literals = (
+            each for each in self.source.literals.values() if each.end - each.start < _MAX_NAME
         )
-        names = [source.body(literal)[:_MAX_NAME] for literal in named if literal]
-        plain = [name.removeprefix("npm:").rpartition("esm.sh/")[2] for name in names]
-        plain += [name.rpartition("@")[0] for name in plain if "@" in name[1:]]
-        return "\n".join([source.code, *(f'"{name}"' for name in plain)]).lower()
+        return any(
+            mark in self._as_name(each)
+            for each in literals
+            if bare in self.source.body(each).lower()
+        )
+
+    def _as_name(self, literal: Literal) -> str:
+        """Return a string in quotes, less any registry and version, if it names a module."""
+        before = self.source.code[max(literal.start - _MAX_NAME, 0) : literal.start]
+        if self.source.language != GO and not re.search(_NAMES_A_MODULE, before):
+            return ""
+        name = self.source.body(literal).lower().removeprefix("npm:").rpartition("esm.sh/")[2]
+        return f'"{name[:1]}{name[1:].partition("@")[0]}"'
 
 
-def module_of(language: str, text: str, analysis: Analysis) -> Module:
+@cache
+def module_of(language: str, text: str) -> Module:
     """Split each text once, however many files import it."""
-    return analysis.once(lambda: Module(language, text), language, text)
+    return Module(language, text)

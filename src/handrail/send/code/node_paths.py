@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from handrail.send.scene import Scene
 
 _IMPORT = re.compile(
-    r'(?<![\w$.])(?:(?:import|export)\s+type\s[^";]{0,2000}"|(?:from|import|require)\s*\(?\s*(?="))'
+    r'(?<![\w$.])(?:(?:import|export)\s+type\s[^";]{0,2000}"|(?:from|import|require)[\s(]*(?="))'
 )
 _SUFFIXES = (".ts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".mts", ".cts")
 _CONFIGS = ("tsconfig.json", "jsconfig.json", "deno.json", "deno.jsonc", "package.json")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from functools import partial
 
 from handrail.send.code.module import Module
 from handrail.send.code.python_paths import module_file, search_path
-from handrail.send.code.python_units import AS_SCRIPT, TOP_LEVEL, Import, Unit, Units
+from handrail.send.code.python_units import AS_SCRIPT, TOP_LEVEL, Import, Unit, units_of
 from handrail.send.code.reach import Reached, Trail, open_import
 from handrail.send.code.requests import has_post
 from handrail.send.languages import PYTHON
@@ -15,7 +16,7 @@ from handrail.system.paths import ancestors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterable, Iterator
 
     from handrail.send.code.module import Sign
     from handrail.send.scene import Scene
@@ -24,25 +25,39 @@ _CALLED_BY_FRAMEWORKS = ("run", "handle", "execute", "emit", "call", "perform", 
 _STARTS_APP = ("run", "main")
 _MAX_FOLDERS_UP = 3
 _MAX_PARTS = 16
+_IMPORT_LINE = re.compile(r"from[ \t]+[\w.]+|import(?:[^\n]{0,1000}\\\n){0,50}[^\n]{0,1000}\n?")
 
 
 class _File:
-    def __init__(self, module: Module, trail: Trail, scene: Scene) -> None:
+    def __init__(self, module: Module, trail: Trail) -> None:
         self.module = module
         self.trail = trail
-        self.units = scene.analysis.once(lambda: Units(module.source), module)
+        self.units = units_of(module.source)
 
 
-class PythonReach:
+def used_parts(script: Module, path: str | None, scene: Scene) -> Iterable[Reached]:
+    """Return the script, then each local module that it imports with the parts that count."""
+    roots = _roots(script, path, scene)
+    # Most scripts import nothing local, and a long one is slow to take apart.
+    lines = " ".join(_IMPORT_LINE.findall(script.source.text))
+    places = (os.path.join(root, name) for name in set(re.findall(r"\w+", lines)) for root in roots)
+    is_local = (os.path.isdir(place) or scene.files.exists(f"{place}.py") for place in places)
+    if "from ." in lines or scene.files.written or any(is_local):
+        return _Reach(script, path, roots, scene)
+    return [Reached(script, (path,), [])]
+
+
+class _Reach:
     """The script counts whole. An imported module counts at its top level and where it is used."""
 
-    def __init__(self, script: Module, path: str | None, scene: Scene) -> None:
+    def __init__(self, script: Module, path: str | None, roots: list[str], scene: Scene) -> None:
         self._scene = scene
-        self._script = _File(script, (path,), scene)
-        self._roots = _roots(script, path, scene)
+        self._script = _File(script, (path,))
+        self._roots = roots
         self._files: dict[str | None, _File | None] = {path: self._script}
         self._found: dict[tuple[str, str], str | None] = {}
-        self._used: dict[tuple[_File, str], None] = {}
+        self._used: dict[tuple[_File, str], Trail] = {}  # With the files that led to its use.
+        self._trail: Trail = ()
         self._queue: list[tuple[_File, str]] = []
         self._referred: set[object] = set()
         self._attributes = set(_CALLED_BY_FRAMEWORKS)
@@ -54,24 +69,24 @@ class PythonReach:
         for name in script.units.by_name:
             self._use(script, name)
         for file, name in self._queue:
-            unit = file.units.by_name[name]
+            unit, self._trail = file.units.by_name[name], self._used[file, name]
             self._note_methods(file, name, unit)
             for each in unit.imports:
                 self._load(each, file)
             for reference, is_call in unit.references:
                 self._refer(file, reference.split("."), is_call)
         for file in dict.fromkeys(file for file, _ in self._used if file is not script):
-            yield Reached(file.module, file.trail, self._imported(file), self._test_for(file))
+            yield Reached(
+                file.module, file.trail, self._imported(file), partial(self._trail_to, file)
+            )
 
-    def _test_for(self, file: _File) -> Callable[[Sign], bool]:
-        def is_reached(sign: Sign) -> bool:
-            name = file.units.owner(sign.offset)
-            if (file, name) in self._used:
-                return True
-            statements = file.units.by_name[name].statements
-            return name in file.units.assigned and (sign.is_call or any(map(has_post, statements)))
-
-        return is_reached
+    def _trail_to(self, file: _File, sign: Sign) -> Trail | None:
+        name = file.units.owner(sign.offset)
+        statements = file.units.by_name[name].statements
+        if name in file.units.assigned and (sign.is_call or any(map(has_post, statements))):
+            return file.trail
+        trail = self._used.get((file, name))
+        return trail and (*(path for path in trail if path != file.trail[-1]), file.trail[-1])
 
     def _imported(self, file: _File) -> list[Module]:
         """Return the modules that may hold a client or a host for `file` to use."""
@@ -82,7 +97,7 @@ class PythonReach:
 
     def _use(self, file: _File, name: str) -> None:
         if (file, name) not in self._used and (name != AS_SCRIPT or file is self._script):
-            self._used[file, name] = None
+            self._used[file, name] = tuple(dict.fromkeys((*self._trail, file.trail[-1])))
             self._queue.append((file, name))
 
     def _note_methods(self, file: _File, name: str, unit: Unit) -> None:
@@ -144,7 +159,7 @@ class PythonReach:
         if path not in self._files:
             trail = (*importer.trail, path)
             module = open_import(PYTHON, trail, self._scene)
-            self._files[path] = _File(module, trail, self._scene) if module else None
+            self._files[path] = _File(module, trail) if module else None
         return self._files[path]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cache, cached_property
 
 from handrail.send.code.source import Source
 from handrail.system.record import Record
@@ -22,6 +22,7 @@ _ASSIGNMENT = re.compile(r"(?!(?:else|try|finally|except)\b)(\w+)\s*(?::[^=\n]{1
 _IMPORT = re.compile(
     r"(?:\A|:)\s*(?:from\s+(?P<module>[\w.]+)\s+import\b|import\s)(?P<names>[\w\s.,*()\\]+)\Z"
 )
+_PARAMETER = re.compile(r"(?:\A\(|,)\s*([a-z_]\w*)\s*(?=[:,]|\Z)")
 _REFERENCE = re.compile(r"(?<![\w.])([A-Za-z_]\w*(?:\.\w+)*)(\s*=(?!=)|\()?")
 _ONLY_LOOKS = re.compile(
     r"\b(?:help|dir|type|callable|print|repr|signature|getsource|getdoc)\(\s*[\w.]+\s*\)"
@@ -43,6 +44,7 @@ class Unit:
 
     def __init__(self) -> None:
         self.statements: list[str] = []
+        self.signature: str | None = None  # What follows a function's name.
         self.imports: list[Import] = []
         self.methods: list[str] = []  # Each is a unit called `Class.method`.
         self.registered: list[str] = []  # The functions that have one of its decorators.
@@ -51,11 +53,20 @@ class Unit:
     def references(self) -> list[tuple[str, bool]]:
         """Return each dotted name that it uses, and whether it calls it."""
         found = _REFERENCE.findall(_ONLY_LOOKS.sub("", "\n".join(self.statements)))
-        return list(dict.fromkeys((name, end == "(") for name, end in found if "=" not in end))
+        local = self._local_names()
+        uses = ((name, end == "(") for name, end in found if "=" not in end)
+        return [use for use in dict.fromkeys(uses) if use[0].partition(".")[0] not in local]
 
     @cached_property
     def attributes(self) -> set[str]:
         return set(re.findall(r"\.\s*(\w+)", "\n".join(self.statements)))
+
+    def _local_names(self) -> set[str]:
+        """Return a function's own parameters and variables, which hide the module's names."""
+        if self.signature is None or any(each.startswith("global ") for each in self.statements):
+            return set()
+        assigned = {found[1] for each in self.statements if (found := _ASSIGNMENT.match(each))}
+        return {*assigned, *_PARAMETER.findall(self.signature)} - {i.alias for i in self.imports}
 
 
 class Units:
@@ -88,6 +99,8 @@ class Units:
                 name = self._define(definition[2], outer, decorators)
                 blocks.append((indent, "def" if outer else definition[1], name))
                 self._add(name, start, statement[definition.end() :])
+                if definition[1] == "def":
+                    self.by_name[name].signature = statement[definition.end() :].partition(")")[0]
                 decorators = []
             elif not outer and _NOT_AT_IMPORT.match(statement):
                 blocks.append((indent, "if", AS_SCRIPT))
@@ -136,6 +149,11 @@ class Units:
         line = self._source.text[start : start + 400].partition("\n")[0]
         named = re.findall(_IMPORT_BY_NAME, line)
         return [Import(module, "", alias or module) for alias, module in named]
+
+
+@cache
+def units_of(source: Source) -> Units:
+    return Units(source)
 
 
 def _listed(found: re.Match[str]) -> Iterator[Import]:

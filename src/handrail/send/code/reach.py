@@ -22,7 +22,8 @@ class Reached(Record):
     module: Module
     trail: Trail
     imported: list[Module]
-    counts: Callable[[Sign], bool] | None = None  # Which signs can be got to, if not all.
+    # Where only some of it can be got to: the way to a sign, or None if there is none.
+    trail_to: Callable[[Sign], Trail | None] | None = None
 
 
 def whole_modules(script: Module, path: str | None, scene: Scene) -> Iterator[Reached]:
@@ -46,7 +47,7 @@ def open_import(language: str, trail: Trail, scene: Scene) -> Module | None:
     def load() -> Module | None:
         if policy.approves(path) or is_installed(path, policy.root):
             return None
-        return module_of(language, scene.files.read(path) or "", analysis)
+        return module_of(language, scene.files.read(path) or "")
 
     module = analysis.once(load, path, policy.path)
     if module is not None and len(trail) - 1 > analysis.max_import_levels:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from handrail.send.languages import APPLESCRIPT, GO, JAVASCRIPT, PERL, PHP, POWERSHELL, PYTHON, RUBY
 from handrail.system.record import Record
@@ -11,14 +11,14 @@ from handrail.system.record import Record
 Span = tuple[int, int]
 
 
-class Literal(Record):
+class Literal:
     """A string. `body` is inside its quotes, and each of `holes` is an expression in it."""
 
-    start: int
-    end: int
-    body: Span
-    holes: tuple[Span, ...]
-    opener: str
+    __slots__ = ("body", "end", "holes", "opener", "start")  # A file may hold a million.
+
+    def __init__(self, span: Span, body: Span, holes: tuple[Span, ...], opener: str) -> None:
+        self.start, self.end = span
+        self.body, self.holes, self.opener = body, holes, opener
 
 
 class _Syntax(Record):
@@ -32,7 +32,7 @@ class _Syntax(Record):
 _C_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _PATTERN = r"(?<=[(,=:!&|?~])[ \t]{0,8}/(?![/*\s>=])(?:[^/\\\n\[]|\\.|\[[^\]\n]{0,99}\]){1,300}/"
 _SYNTAX = {
-    PYTHON: _Syntax(r"#[^\n]*", r"(?:\b[rRbBfFuUtT]{1,2})?(?:'''|\"\"\"|['\"])", "{", "", False),
+    PYTHON: _Syntax(r"#[^\n]*(?:\n#[^\n]*){0,999}", "'''|\"\"\"|['\"]", "{", "", False),
     JAVASCRIPT: _Syntax(rf"{_C_COMMENT}|\A#![^\n]*|{_PATTERN}", "['\"`]", "${", "", False),
     GO: _Syntax(_C_COMMENT, "['\"`]", multiline=False),
     RUBY: _Syntax(
@@ -56,6 +56,7 @@ _SYNTAX = {
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _BRACES = re.compile(r"[{}]")
+_PREFIX = re.compile(r"\b[rRbBfFuUtT]{1,2}\Z")
 _MAX_HOLE = 2000
 
 
@@ -71,6 +72,7 @@ class Source:
         self.literals: dict[int, Literal] = {}
         self._syntax = _SYNTAX[language]
         self._ignored: list[Span] = []
+        self._unclosed: set[str] = set()
         self._split()
         self.text = _masked(original, self._ignored, " ")
         self.code = _masked(
@@ -79,7 +81,8 @@ class Source:
 
     @cached_property
     def lowered(self) -> str:
-        return self.text.lower()
+        """Return the text in lower case and with blanks run together, to look for words in."""
+        return " ".join(self.text.split()).lower()
 
     def line(self, offset: int) -> int:
         return self.original.count("\n", 0, offset) + 1
@@ -109,35 +112,38 @@ class Source:
     def _heredoc(self, token: re.Match[str]) -> Literal | None:
         """The rest of the opening line is taken as part of the string's quotes."""
         first = self.original.find("\n", token.end()) + 1
+        if not first or token["tag"] in self._unclosed:
+            return None
         closer = re.compile(rf"^[ \t]*{token['tag']}\b", re.MULTILINE).search(self.original, first)
-        if not first or closer is None:
+        if closer is None:
+            self._unclosed.add(token["tag"])
             return None
         rest_of_line = ((token.end(), first),)
-        return Literal(token.start(), closer.end(), (first, closer.start()), rest_of_line, "<<")
+        return Literal((token.start(), closer.end()), (first, closer.start()), rest_of_line, "<<")
 
     def _string(self, token: re.Match[str]) -> Literal:
         text, opener, position = self.original, token[0], token.end()
-        stops, holes = self._stops(opener), []
+        if self.language == PYTHON and text[token.start() - 1 : token.start()].isalpha():
+            prefix = _PREFIX.search(text, max(token.start() - 2, 0), token.start())
+            opener = prefix[0] + opener if prefix else opener
+        stops, holes, closed_at = _stops(self.language, opener), [], position
         while (stop := stops.search(text, position)) and not stop["closer"]:
             position = stop.end()
-            if stop["hole"] and (end := _hole_end(text, position)):
-                holes.append((position, end))
-                position = end + 1
+            # After one expression that never closes, the rest of the string is taken as text.
+            if stop["hole"] and closed_at and (closed_at := _hole_end(text, position)):
+                holes.append((position, closed_at))
+                position = closed_at + 1
         body_end, end = stop.span() if stop else (len(text), len(text))
         end -= text[end - 1 : end] == "\n" and end > body_end
-        return Literal(token.start(), end, (token.end(), body_end), tuple(holes), opener)
-
-    def _stops(self, opener: str) -> re.Pattern[str]:
-        if (self.language, opener) not in _stops:
-            _stops[self.language, opener] = _compile_stops(self.language, self._syntax, opener)
-        return _stops[self.language, opener]
+        return Literal(
+            (token.end() - len(opener), end), (token.end(), body_end), tuple(holes), opener
+        )
 
 
-_stops: dict[tuple[str, str], re.Pattern[str]] = {}
-
-
-def _compile_stops(language: str, syntax: _Syntax, opener: str) -> re.Pattern[str]:
+@cache
+def _stops(language: str, opener: str) -> re.Pattern[str]:
     """Return a pattern for an escape, the start of an expression, or the end of the string."""
+    syntax = _SYNTAX[language]
     quote = opener[-3:] if opener.endswith(("'''", '"""')) else opener[-1]
     closer = re.escape(f"\n{quote}@" if opener[0] == "@" else _CLOSERS.get(quote, quote))
     if not syntax.multiline and quote in ("'", '"'):
@@ -174,6 +180,8 @@ def _is_docstring(text: str, literal: Literal) -> bool:
 
 def _text_of(literal: Literal) -> list[Span]:
     """Return the stretches of a string that are not expressions."""
+    if not literal.holes:
+        return [(literal.start, literal.end)]
     edges = [literal.start, *(edge for hole in literal.holes for edge in hole), literal.end]
     return list(zip(edges[::2], edges[1::2]))
 

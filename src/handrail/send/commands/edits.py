@@ -105,7 +105,7 @@ def check_redirects(command: Command, scene: Scene) -> None:
             from handrail.send.commands.mail import check_socket
 
             check_socket(redirect, command, scene)
-        elif redirect.writes and not scene.remote and not target.startswith("/dev/"):
+        elif redirect.writes and not target.startswith("/dev/"):
             check([scene.path(target)], scene, redirect.operator)
 
 
@@ -122,12 +122,15 @@ def note_redirects(command: Command, scene: Scene) -> None:
 def check(paths: Iterable[str], scene: Scene, step: str, *, folders: bool = False) -> list[str]:
     """Refuse if changing `paths` would change a protected file; else return them."""
     changed = list(paths)
-    if changed and not scene.remote:
+    unchecked = [path for path in changed if folders or path not in scene.files.written]
+    if unchecked and not scene.remote:
         from handrail.send.protection import judge_paths
 
         # After a `cd` to somewhere unknown, `rm -r .` is not taken to mean the project.
         below = folders and not scene.state.lost
-        if refusal := judge_paths(changed, scene.policy.root, folders=below):
+        if refusal := judge_paths(
+            unchecked, scene.policy.root, folders=below, load=scene.analysis.policy_in
+        ):
             raise RefusedError(refusal.replace(chain=(*scene.chain, step)))
     return changed
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from handrail.send.commands import programs
 from handrail.send.files import is_installed
 from handrail.send.languages import language_of_file, language_of_program
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from handrail.send.scene import Scene
     from handrail.shell.model import Command, Word
 
+_PROGRAM_FOLDERS = ("bin", "sbin", "shims", "Scripts", ".bin")
+
 
 def script_by_path(command: Command, scene: Scene) -> Iterator[Code]:
     """Yield the code of a program that is named by its path, if it is a script."""
@@ -25,7 +29,8 @@ def script_by_path(command: Command, scene: Scene) -> Iterator[Code]:
         return
     path, program = scene.path(name), command.program
     is_known = programs.kind_named(program) or language_of_program(program) or program in WRAPPERS
-    if is_within(path, scene.policy.root) or not is_known:
+    is_system = os.path.basename(os.path.dirname(path)) in _PROGRAM_FOLDERS
+    if is_within(path, scene.policy.root) or not (is_known and is_system):
         yield from script(path, None, command.words[1:], scene)
 
 
@@ -51,4 +56,4 @@ def script(
 
 
 def _own_names(path: str) -> dict[str, tuple[Word | str, ...]]:
-    return {"0": (path,), "psscriptroot": (path.replace("\\", "/").rpartition("/")[0],)}
+    return {"0": (path,), "psscriptroot": (os.path.dirname(path),)}

@@ -9,7 +9,8 @@ from typing import Any
 from handrail.send import messages
 from handrail.send.discovery import CONFIG_NAME
 from handrail.send.proposal import propose_config
-from handrail.send.scan import KINDS, TASK, MailPath, Survey, scan
+from handrail.send.scan import scan
+from handrail.send.survey.model import KINDS, TASK, MailPath, Survey
 from handrail.system.console import paint, print_json, wants_colour
 from handrail.validation.render.text import count
 
