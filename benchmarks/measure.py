@@ -66,7 +66,8 @@ def in_turns(jobs, rounds):
 
 def plugin_environment(scratch):
     """Set the plugin up in a temporary home under `scratch`, and return its environment."""
-    hidden = ("XDG_", "CLAUDE", "CODEX", "PLUGIN_")
+    # NODE_EXTRA_CA_CERTS alone doubles the time that the yardstick takes to start.
+    hidden = ("XDG_", "CLAUDE", "CODEX", "PLUGIN_", "NODE_")
     env = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
     env.update(HOME=str(Path(scratch, "home")), CLAUDE_PLUGIN_ROOT=str(ROOT))
     os.makedirs(env["HOME"], exist_ok=True)

@@ -5,6 +5,7 @@ import pytest
 from tests.support.faults import MACHINE_DRAFT, SENDING_SCRIPT, UNSENT_LEDGER
 from tests.support.projects import commit, write_files
 from tests.support.running import run
+from tests.support.sarif import sarif_errors
 
 FAULTS = {
     "workspace-status": {"substrate.json": "{"},
@@ -62,7 +63,9 @@ def test_only_runs_one_tool(faulty):
 
 def test_sarif_and_annotations_hold_the_same_findings(faulty):
     total = len(report(faulty)[1]["findings"])
-    (sarif,) = json.loads(run("check", "project", "--sarif", cwd=faulty.parent).stdout)["runs"]
+    log = json.loads(run("check", "project", "--sarif", cwd=faulty.parent).stdout)
+    assert sarif_errors(log) == []
+    (sarif,) = log["runs"]
     declared = {rule["id"] for rule in sarif["tool"]["driver"]["rules"]}
     assert len(sarif["results"]) == total
     assert {result["ruleId"] for result in sarif["results"]} <= declared
