@@ -21,10 +21,10 @@ from handrail.prose.settings import SECTION, THRESHOLD, THRESHOLD_WITHOUT_LAYOUT
 from handrail.validation.config import resolve_settings
 
 # What it costs to be wrong about all the documents of a kind.
-COSTS = {HUMAN: 14, AGENT: 0.65, CHAT: 0.35}
-# These are set by hand, so that they speak in a text far shorter than any in the corpora.
+COSTS = {HUMAN: 14, AGENT: 0.6, CHAT: 0.4}
+# These are set by hand, for texts far shorter than any in the corpora.
 FIXED = (
-    *("assistant-artifact", "not-just-reveal", "stock-phrase", "placeholder"),
+    *("assistant-artifact", "not-just-reveal", "stock-phrase", "placeholder", "announced-answer"),
     *("contrast-tail", "agent-idiom", "bold-label", "title-case-heading", "label-dash"),
 )
 SOFTNESS, PULL, NEUTRAL_POINTS, MOST_POINTS = 1.1, 0.0015, 4, 7

@@ -95,6 +95,12 @@ def test_a_retry_that_only_swaps_the_mark_is_sent_back(agent):
     assert agent.edit("a.md", "queue, it's", "queue; it's").block
 
 
+def test_a_mail_that_is_cut_too_little_is_sent_back(agent, project):
+    write_files(project, {".prose-smell.json": {"mail_max_words": 20}})
+    replies = [agent.write("a.eml", f"Subject: Plan\n\n{PLAIN * times}") for times in (3, 2, 1)]
+    assert [bool(reply.block) for reply in replies] == [True, True, False]
+
+
 def test_a_passing_write_resets_the_count(agent):
     texts = [REVEAL, DRAFT, PLAIN, REVEAL, DRAFT]
     assert [bool(agent.write("a.md", text).block) for text in texts] == [

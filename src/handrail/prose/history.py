@@ -35,9 +35,12 @@ class History(Record):
 def load(session: Session, path: str) -> History:
     """State that is missing or damaged is empty."""
     state = session.load(_name(path))
-    fields = [state.get(name) for name in ("written", "blocks", "findings")]
-    is_sound = state.get("version") == _VERSION and list(map(type, fields)) == [dict, int, str]
-    return History(*fields) if is_sound else History()  # type: ignore[arg-type]
+    written, blocks = state.get("written"), state.get("blocks")
+    if state.get("version") != _VERSION or not (
+        isinstance(written, dict) and isinstance(blocks, int)
+    ):
+        return History()
+    return History(written, blocks, str(state.get("findings")))
 
 
 def save(session: Session, path: str, history: History) -> bool:

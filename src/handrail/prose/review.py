@@ -99,7 +99,7 @@ def _guard_loop(
     past: history.History, state: history.History, judgement: Judgement, *, adds_a_hit: bool
 ) -> history.History:
     """Return the state after a write that scores a block. It is sent back if `blocks` is set."""
-    hits = sorted(f"{f.rule} {f.details['sentence'][1].split()}" for f in judgement.findings)
+    hits = sorted(f"{f.message} {f.details['sentence'][1].split()}" for f in judgement.findings)
     findings = history.digest("\n".join(hits))
     is_due = (adds_a_hit or past.blocks > 0) and findings != past.findings
     blocks = past.blocks + 1 if is_due and past.blocks < MOST_BLOCKS else 0

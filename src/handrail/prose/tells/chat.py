@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from handrail.prose.finders import pattern, phrases
+from handrail.prose.masking.canvas import BREAK
 from handrail.prose.tells.tell import Points, Tell
+from handrail.validation.markdown import PARAGRAPH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +18,34 @@ _OPENERS = phrases(
     """^ certainly|absolutely|sure|okay !|,; ^ of course !|,; ^ great|good|excellent question
     ^ here's a|an|the|your|my|one|how; ^ here|below is|are a|an|some|several|your|my|one"""
 )
+_ANNOUNCING = phrases("here is|are; here's a|an|the|how|what|one|some; ^ title :")
+_LOOKING_BACK = phrases(
+    """these|this|remember|overall|ultimately|by|always|it's|each *|,
+    keep in mind; feel free; please note; note that; in summary|conclusion|general"""
+)
 
 
 def _opening_reply(page: Page) -> Iterator[Region]:
     first = len(page.source) - len(page.source.lstrip(" \n*_"))
     return (region for region in _OPENERS(page) if region[0] == first)
+
+
+def _announcement(page: Page) -> Iterator[Region]:
+    """Find `Here are` or `Title:` in a first paragraph that has no title above it."""
+    has_title = not page.rows or page.rows[0].kind != PARAGRAPH or not page.source[0].isalpha()
+    end = page.masked.find(BREAK)
+    has_headers = page.source.startswith("Title:") and "\n" in page.source[:end]
+    if not (page.is_mail or has_title or has_headers):
+        yield from (region for region in _ANNOUNCING(page) if region[1] <= end)
+
+
+def _recap(page: Page) -> Iterator[Region]:
+    """Find a last paragraph that follows a list and points back at it."""
+    start = page.masked.rstrip().rfind(BREAK) + 1
+    earlier = [row for row in page.rows[-40:] if row.start < start]
+    follows_a_list = earlier and earlier[-1].item and page.source.endswith("\n\n", 0, start)
+    if follows_a_list and not page.source[earlier[-1].end : start].strip():
+        yield from (region for region in _LOOKING_BACK(page) if region[0] == start)
 
 
 TELLS = (
@@ -45,7 +70,7 @@ TELLS = (
     ),
     Tell(
         "chat-framing",
-        Points(5.5, 2.1, 0.7),
+        Points(5, 2.1, 0.5),
         "The text coaches its reader, as a chat answer does.",
         "Announcing each point and offering help put words between the reader and the facts.",
         "Give the information without the lead-in.",
@@ -56,9 +81,9 @@ TELLS = (
                 """^ certainly|absolutely|sure !; ^ of course !; ^ great|excellent question
                 ^ sure|certainly , here|here's|i|i'd|let's; let's break|unpack
                 break it|this down
-                here's|is a|an breakdown|step-by-step|detailed|concise|comprehensive|structured|revised
-                here's|is a|an draft|sample|possible|suggested; here's why|how :
-                here are some|several|a few? key|tips|steps|ways|suggestions|factors|strategies|ideas
+                here's|here is? a breakdown|step-by-step|detailed|concise|comprehensive|revised
+                here's|here is? a|an draft|sample|possible|suggested; here's why|how :
+                here are some|several|a few? key|tips|steps|ways|suggestions|factors|ideas
                 ^ remember ,; ^ remember to; ^ enjoy your; ^ explanation :; follow these steps :
                 this essay will? explore~|examine~|argue~|delve~|investigate~|analyze~|discuss~
                 your specific; you can adjust|customize; adjust * *? *? as needed|necessary
@@ -83,14 +108,15 @@ TELLS = (
         (
             pattern(
                 r"\[(?:(?i:your|insert|recipient|company|client|customer)\b[^\[\]\n]{0,60}"
-                r"|(?:[A-Z][\w']{0,20} ){0,3}(?:Name|Date|Address|Number|Position|Title))\](?![(\[])",
+                r"|(?:[A-Z][\w']{0,20} ){0,3}(?:Name|Date|Address|Number|Position|Title))"
+                r"\](?![(\[])",
                 "[",
             ),
         ),
     ),
     Tell(
         "mail-cliche",
-        Points(5, 1.6),
+        Points(5, 1.8),
         "A formula from a form letter.",
         "The reader has to get past it to learn what you want.",
         "Open with the request.",
@@ -111,7 +137,7 @@ TELLS = (
     ),
     Tell(
         "concluder",
-        Points(4, 1.5),
+        Points(4, 1.8),
         "A closing that says it all again.",
         "The reader has just read it.",
         "End at the last new fact.",
@@ -125,5 +151,25 @@ TELLS = (
                 ^ by recognizing|examining|considering|fostering|focusing"""
             ),
         ),
+    ),
+    Tell(
+        "announced-answer",
+        Points(5, 1),
+        "A text that opens by presenting itself, with `Here are` or `Title:`.",
+        "It reads as the answer to a question that the reader never saw.",
+        "Start with a title, or with the first fact.",
+        "Queues fill for many reasons. Here are three:",
+        "A queue fills when jobs arrive faster than they finish.",
+        (_announcement,),
+    ),
+    Tell(
+        "list-recap",
+        Points(5, 1),
+        "A last paragraph that comments on the list above it.",
+        "The list has already said it.",
+        "End with the list.",
+        "- Add a worker.\n- Raise the limit.\n\nThese steps should help.",
+        "- Add a worker.\n- Raise the limit.\n\nAsk Ann before you do either.",
+        (_recap,),
     ),
 )

@@ -86,10 +86,16 @@ def _has_tail(row: Row, text: str) -> bool:
     return row.level > 1 and (" — " in text or (text.endswith(")") and " (" in text))
 
 
-def _bold_steps(page: Page) -> Iterator[Region]:
-    for start, end in _rows(PARAGRAPH, lambda row, text: row.item and text[:2] == "**")(page):
-        if page.source[max(0, start - 4) : start].rstrip().endswith("."):
-            yield start, end
+def _steps(opening: str) -> Finder:
+    """Find the items of numbered lists that open with a pattern."""
+    items = _rows(PARAGRAPH, lambda row, text: row.item and re.match(opening, text))
+
+    def find(page: Page) -> Iterator[Region]:
+        for start, end in items(page):
+            if page.source[max(0, start - 4) : start].rstrip().endswith("."):
+                yield start, end
+
+    return find
 
 
 def _is_bold_heading(row: Row, text: str) -> bool:
@@ -126,7 +132,7 @@ TELLS = (
     ),
     Tell(
         "stock-heading",
-        Points(4.5, 2.9, 1),
+        Points(4, 2.9, 1),
         "A heading from a template.",
         "It would fit any document, so it does not help a reader find anything.",
         "Name what the section says.",
@@ -136,7 +142,7 @@ TELLS = (
     ),
     Tell(
         "numbered-heading",
-        Points(4, 5.5, 1.3),
+        Points(4.5, 5.4, 1.4),
         "Headings such as `Phase 1:` and `Step 2:`.",
         "A section for each step spreads a short list over a long page.",
         "Use a numbered list, or drop the numbers.",
@@ -146,7 +152,7 @@ TELLS = (
     ),
     Tell(
         "rule-lines",
-        Points(2.5, 2.7, 0.2),
+        Points(2.5, 2.5, 0.2),
         "Horizontal lines between sections.",
         "The headings already divide the page.",
         "Let headings divide.",
@@ -156,7 +162,7 @@ TELLS = (
     ),
     Tell(
         "emoji-marker",
-        Points(2, 2.3, 0.2),
+        Points(2, 2.2, 0.1),
         "Emoji as bullets or as status marks.",
         "The reader has to guess what each picture claims.",
         "Use a word.",
@@ -180,17 +186,27 @@ TELLS = (
     ),
     Tell(
         "bold-step",
-        Points(3.5, 6, 0.4),
+        Points(2.5, 8.1, 1.2),
         "Numbered items that open in bold.",
         "The number and the bold both mark the item, and the bold words often say it twice.",
         "Let the number mark the step.",
         "1. **Install** the package.",
         "1. Install the package.",
-        (_bold_steps,),
+        (_steps(r"\*\*"),),
+    ),
+    Tell(
+        "labelled-step",
+        Points(4, 6.7, 0.8),
+        "Numbered items shaped `Label: Sentence`.",
+        "The label says in two words what the sentence then says again.",
+        "Drop the labels.",
+        "1. Installation: Install the package.",
+        "1. Install the package.",
+        (_steps(r"\**[A-Z][\w'&-]*(?: [\w'&-]+){0,5}\**:\**(?: [A-Z]|$)"),),
     ),
     Tell(
         "bold-heading",
-        Points(1.5, 2, 0.5),
+        Points(1.5, 2, 0.4),
         "A bold line with a colon, standing in for a heading.",
         "It cuts a section into boxes, and no table of contents or screen reader knows of it.",
         "Use a real heading, or lead in with a sentence.",
@@ -200,7 +216,7 @@ TELLS = (
     ),
     Tell(
         "heading-tail",
-        Points(2.5, 5.5, 2.5),
+        Points(2.5, 5.4, 2.5),
         "Headings with a remark in brackets or after a dash.",
         "The remark belongs in the text, where it can be explained.",
         "Move the remark into the section.",

@@ -46,7 +46,7 @@ def _fragments(page: Page) -> Iterator[Region]:
 TELLS = (
     Tell(
         "symbol-shorthand",
-        Points(3.5, 3.8, 1.1),
+        Points(3.5, 3, 1.4),
         "Arrows, plus signs and `~` in running text.",
         "An arrow can mean then, becomes, causes or calls, and the reader has to pick.",
         "Write then, and, about.",
@@ -56,7 +56,7 @@ TELLS = (
     ),
     Tell(
         "note-shorthand",
-        Points(4, 4.1, 2.4, per=250),
+        Points(4.5, 4.6, 2.3, per=250),
         "Note-taking marks such as `vs`, `10+`, `<5` and `a / b`.",
         "They save the writer a word and cost the reader a pause.",
         "Spell it out.",
@@ -70,7 +70,7 @@ TELLS = (
     ),
     Tell(
         "tacked-aside",
-        Points(2, 4.5, 1.2, per=250),
+        Points(2, 4.6, 1.4, per=250),
         "Lines that end in a remark in brackets.",
         "The reader cannot tell whether the remark is a reason, a condition or an example.",
         "Work it into the sentence, or cut it.",
@@ -80,7 +80,7 @@ TELLS = (
     ),
     Tell(
         "crammed-aside",
-        Points(5.5, 1.4, 0.4),
+        Points(6, 1.4, 0.4),
         "Brackets that hold a second clause, or a bare verdict such as `(recommended)`.",
         "The point that most needs explaining gets the least room.",
         "Give it a sentence of its own.",
@@ -93,7 +93,7 @@ TELLS = (
     ),
     Tell(
         "packed-list",
-        Points(3, 1.4, 0.4, per=250),
+        Points(3, 1.5, 0.5, per=250),
         "A run of items with no `and`, packed into brackets or after a colon.",
         "It lists what the writer thought of, and leaves the reader to sort it.",
         "Name the item that matters, or write the list out.",
@@ -107,7 +107,7 @@ TELLS = (
     ),
     Tell(
         "coined-compound",
-        Points(4, 2.8, 1.1, per=250),
+        Points(4, 2.9, 1.1, per=250),
         "Many compounds such as `per-file`, `auto-detect` and `cache-aware`.",
         "Each one folds a clause into a label that the reader has to unfold.",
         "Write the clause.",
@@ -118,7 +118,7 @@ TELLS = (
     ),
     Tell(
         "fragment",
-        Points(2, 14, 6, per=250),
+        Points(2, 13.7, 5.7, per=250),
         "Many lines in telegram style.",
         "Without articles and verbs, a line names a matter and says nothing about it.",
         "Write whole sentences.",
@@ -128,7 +128,7 @@ TELLS = (
     ),
     Tell(
         "dropped-subject",
-        Points(2.5, 2, 0.3, per=250),
+        Points(2.5, 1.9, 0.3, per=250),
         "Sentences that start at the verb, such as `Handles retries`.",
         "The reader has to work out what does it.",
         "Name what acts.",
@@ -145,7 +145,7 @@ TELLS = (
     ),
     Tell(
         "list-stub",
-        Points(4.5, 1.7, 0.3, per=250),
+        Points(4.5, 1.6, 0.4, per=250),
         "A sentence that breaks off at `with:` or `for:`, for a list to finish.",
         "What follows is a heap of parts, and the sentence never says how they fit.",
         "Finish the sentence.",

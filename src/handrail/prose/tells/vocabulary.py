@@ -30,7 +30,7 @@ TELLS = (
     ),
     Tell(
         "grand-phrase",
-        Points(4.5, 1.9, 0.4, per=250),
+        Points(4.5, 2, 0.5, per=250),
         "A phrase that claims importance and shows none.",
         "It would fit any subject, so it says nothing about this one.",
         "Say what happened, to whom and how much.",
@@ -48,14 +48,15 @@ TELLS = (
                 ^ crucially|importantly|notably|critically|together|yet|conversely ,
                 ^ moreover ,; , particularly in|when|for|those|among; ^ beyond; a sense of
                 the heart of; is|are crucial|essential|vital for|in|to; a catalyst for
-                a wealth of; rich history"""
+                a wealth of; rich history
+                timeless; iconic; breathtaking; unforgettable; is|are known|renowned for; essence"""
             ),
         ),
         repeats=1,
     ),
     Tell(
         "story-cliche",
-        Points(7, 2.4),
+        Points(7, 2.4, 0.1),
         "A stock image of machine-written fiction.",
         "The same few gestures, sounds and lights turn up in every such story.",
         "Use a detail that belongs to this scene only.",
@@ -80,7 +81,7 @@ TELLS = (
     ),
     Tell(
         "inflated-vocab",
-        Points(5, 5.1, 2),
+        Points(4.5, 5.3, 2.1),
         "Praise in place of a fact.",
         "The reader cannot check it or act on it.",
         "Use a number or an example, or cut it.",
@@ -102,7 +103,7 @@ TELLS = (
     ),
     Tell(
         "vague-qualifier",
-        Points(4, 5.5, 2.3, per=250),
+        Points(4.5, 5.4, 2.3, per=250),
         "Many words such as `significant`, `various` and `effective`.",
         "They stand where an amount or a name should be.",
         "Say how much, or which.",
@@ -119,7 +120,7 @@ TELLS = (
     ),
     Tell(
         "empty-standard",
-        Points(4, 5.4, 1.6, per=250),
+        Points(4, 5.3, 1.6, per=250),
         "Many words such as `proper`, `correctly` and `clean`.",
         "They ask for a standard, or claim one, without saying what it is.",
         "Say what right looks like.",
@@ -155,9 +156,9 @@ TELLS = (
     ),
     Tell(
         "shop-talk",
-        Points(5, 2.6, 0.6, per=250),
+        Points(5, 2.4, 0.9, per=250),
         "Engineers' slang, laid on thick.",
-        "Things that fire, land, own and live somewhere leave the reader to work out who does what.",
+        "When things fire, land and own each other, the reader has to work out who does what.",
         "Use the plain verb or noun.",
         "The fix lands once the check fires, and stale state lives in the cache untouched.",
         "We merge the fix when the check passes. Old entries remain in the cache.",
@@ -176,7 +177,7 @@ TELLS = (
     ),
     Tell(
         "participle-tail",
-        Points(4, 3.9, 0.7),
+        Points(4, 3.2, 0.8),
         "A claimed benefit, tacked on to the end of a fact.",
         "It asserts an effect without showing it.",
         "Cut it, or show the effect.",
