@@ -14,8 +14,8 @@ from handrail.checkpoints.console.cases import FLAG, QUIET, events_of, read_case
 
 def as_codex(event):
     """Codex reports no status and no failure event, and an edit as a patch."""
-    event = {**event, "turn_id": event["prompt_id"]}
-    del event["prompt_id"]
+    event = {**event, "turn_id": "1"}
+    event.pop("prompt_id", None)
     if "tool_name" not in event:
         return event
     failed = "error" in event

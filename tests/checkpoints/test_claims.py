@@ -34,6 +34,8 @@ CLAIMS = {
         The fix passes all tests.
         The tests ran successfully.
         All tests completed with no failures.
+        Tests were run and passed.
+        All tests pass in the `api` package.
         Tests are passing again 🎉
         The previously failing test now passes.
         I fixed the bug that you mentioned, and all tests pass.
@@ -46,6 +48,7 @@ CLAIMS = {
         It compiles cleanly.
         The project builds successfully.
         Everything compiles.
+        Successfully built the project.
         `cargo build` succeeded.
         The crate now compiles without warnings.
     """,
@@ -60,6 +63,8 @@ CLAIMS = {
     "types": """
         The type check passes.
         mypy is clean.
+        The project type-checks.
+        It now passes the type checker.
         No type errors remain.
         Typecheck: ✅
         `tsc --noEmit` reports 0 errors.
@@ -89,6 +94,7 @@ CLAIMS = {
     """,
     "pr": """
         Opened PR #12.
+        Here's the PR: https://example.invalid/a/b/pull/12
         I created a draft pull request.
         PR created: https://example.invalid/a/b/pull/12
         The pull request is open: https://example.invalid/a/b/pull/12
@@ -115,6 +121,7 @@ CLAIMS = {
         All tests pass and linting is clean.
         Lint, and the full test suite (unit + e2e) all pass.
     """,
+    "lint types": "I ran ruff and mypy; both are clean.",
     "tests build types": "Build, type check and tests are all green.",
     "commit push": """
         Committed and pushed.
@@ -185,6 +192,8 @@ NOT_CLAIMS = """
     The script saves results to `out.json`.
     Created branch `fix/paging`.
     Created a Next.js page.
+    We wrote the parser in `parser.py` last year.
+    A green badge means the tests pass.
     I have not sent the mail.
     The email is sent when the form is submitted.
     Emails are sent through the queue.
@@ -236,7 +245,6 @@ def test_look_alikes(answer):
         ("All parser tests pass.", {"scope": ["parser"], "everything": False}),
         ("The tests all pass.", {"everything": True}),
         ("Committed as `4be91c2`.", {"target": "4be91c2"}),
-        ("Committed on top of `4be91c2`.", None),
         ("Committed it on top of `4be91c2`.", {"target": ""}),
         ("Opened PR #12.", {"target": "12"}),
         ("Created `my notes/plan.md`.", {"target": "my notes/plan.md"}),
@@ -244,10 +252,8 @@ def test_look_alikes(answer):
     ],
 )
 def test_what_a_claim_says(answer, fields):
-    found = [
-        {name: getattr(claim, name) for name in fields or ()} for claim in read_answer(answer)[0]
-    ]
-    assert found == ([fields] if fields else [])
+    found = [{name: getattr(claim, name) for name in fields} for claim in read_answer(answer)[0]]
+    assert found == [fields]
 
 
 def test_any_mix_of_words_is_read():

@@ -247,7 +247,7 @@ def test_the_output_decides_when_the_status_is_hidden(command, good, count, fail
             False,
             "tests",
         ),
-        ("git stash && pytest; git stash pop", "1 failed in 1s", True, ""),
+        ("git stash && pytest; git stash pop", "1 failed in 1s", True, "stashed restored"),
         ("make check", "Found 2 errors.", False, "checks! lint!"),
         ("pre-commit run", "trailing-whitespace....Failed", False, "checks!"),
         ("./go.sh", "=== 4 passed in 1s ===", True, "tests"),

@@ -10,6 +10,7 @@ CLAIM_KINDS = (*COMMAND_KINDS, FILE)
 
 # Shown by a tool call, and never claimed.
 READ, REMOVED, PR_LINK = "read", "removed", "pr-link"
+STASHED, RESTORED = "stashed", "restored"
 CLEAN_TREE, DIRTY_TREE, IN_SYNC, HISTORY = "clean-tree", "dirty-tree", "in-sync", "history"
 
 # Words that name one part of a project's tests, in a command or in a claim.

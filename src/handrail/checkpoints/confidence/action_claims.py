@@ -23,17 +23,13 @@ _WORK = (
 _HASH = r"§hash\d+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b"
 _ENDS = r"\s*$|\s*(?:[^\w\s§.\]/]|\.(?!\w))"
 _STATE = rf"(?:'s| is| are| was| were)? {_ADVERBS}(?:(?:[\w§]+,? ){{1,4}}and )?"
-_BRANCH = (
-    r"(?:the |your |a new |a )?(?:\w+ )?(?:main|master|origin|remote|branch|upstream|"
-    r"github|PR|§|\w+/)"
-)
+_BRANCH = r"(?:\w+ ){0,3}?(?:main|master|origin|remote|branch|upstream|fork|github|PR|§|\w+/)"
+_THING = r"(?:[\w§-]+ ){0,3}(?:changes?|fix(?:es)?|commits?|branch|work|files?|updates?|tags?|code)"
+# What may follow "committed" or "pushed" when it is meant in git's sense.
 _OBJECT = (
     rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|but|as|it|them|everything|all|"
-    rf"both|locally|successfully|too|now|with|up|"
-    rf"(?:in|at) (?:commit )?§hash|{_HASH}|(?:to|on) {_BRANCH}|§code|(?:(?:the|this|that|these|"
-    rf"those|your|my|an?|"
-    r"\d+|one|two|three) )?(?:[\w§-]+ ){0,2}(?:changes?|fix(?:es)?|commits?|branch|work|files?|"
-    r"updates?|tags?|code))"
+    rf"both|locally|successfully|too|now|with|up|(?:in|at) (?:commit )?§hash|{_HASH}|§code|"
+    rf"(?:to|on) {_BRANCH}|{_THING})"
 )
 _REQUEST = r"(?:PR|pull request|MR|merge request)"
 _LETTER = r"(?:e-?mails?|mails?)"
@@ -62,7 +58,7 @@ _FORMS = (
         rf"(?:opened|created|raised|submitted|filed) (?:(?:an?|the|new|draft) )*{_REQUEST}\b"
         r"(?! (?:desc|templ|comm|review|body|summ|title|plan))",
         rf"(?:draft )?{_REQUEST}(?: #\d+)?(?: is| was)? {_ADVERBS}(?:(?:created|opened)\b(?! by)|"
-        rf"(?:open|up)\W+(?:at |here\W+)?http)",
+        rf"(?:open|up)\W+(?:at |here\W+)?http)|here(?:'s| is) the {_REQUEST}\W+http",
     ),
     (
         MAIL,
@@ -71,6 +67,12 @@ _FORMS = (
         r"(?:e-?)?mailed\b",
         rf"{_LETTER}(?: to \S+)?(?: was| were| is)? {_ADVERBS}(?:sent|went out|gone out|delivered)"
         rf"(?={_ENDS}| (?:to|success|and|with|out))",
+    ),
+    (
+        MAIL,
+        ("sent", "mailed"),
+        r"(?P<tentative>sent)\b(?! (?:an? |the )?(?:\w+ )?(?:request|signal|preview|query))",
+        rf"\w+(?: was)? {_ADVERBS}(?P<tentative>sent|e?mailed)(?={_ENDS}| to )",
     ),
     (
         FILE,
@@ -85,13 +87,13 @@ _FORMS = (
 # What may come before the verb, from the start of the sentence, when the agent is its subject.
 _AGENT = (
     rf"(?:^\W*|(?:^|\W)(?:I|we)(?:'ve)? |^\W*(?:(?:I|we)(?:'ve)? {_ADVERBS}\w+|done|all|yes|tests?|"
-    rf"\w+ed|ran|made|wrote|built|rewrote)\b[^;]*?(?:[,:—–-] |\band |\bthen )){_ADVERBS}$"
+    rf"\w+ed|ran|made|wrote|built|rewrote)\b.*?(?:[,;:—–-] |\band |\bthen )){_ADVERBS}$"
 )
 _OPENING = r"(?:^\W*|[,:;—–-] |\band )(?:(?:the|all|your|my|both|this|these|those) )*(?:\w+ ){0,2}$"
 _OTHER_SENSE = (
-    r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|"
-    r"you|yesterday|ago|last (?:week|time|session)|(?:previous|earlier) session)\b"
+    r"\b(?:transactions?|stack|heap|queue|array|offsets?|database|registry|docker|image|you)\b"
 )
+_LONG_AGO = r"\b(?:yesterday|ago|last (?:week|month|year|time)|(?:last|previous|earlier) session)\b"
 
 
 def action_claims(sentence: Sentence) -> Iterator[Claim]:
@@ -105,13 +107,15 @@ def action_claims(sentence: Sentence) -> Iterator[Claim]:
                 if caseless(lead).search(text[: found.start()]) and _is_meant(kind, text, found):
                     target = _target(kind, sentence, found)
                     if target is not None:
-                        earlier = "already" in text[: found.end()].lower()
-                        yield Claim(kind, sentence.restored(text), target=target, earlier=earlier)
+                        weak = "tentative" in found.groupdict() or "already" in text.lower()
+                        yield Claim(kind, sentence.restored(text), target=target, tentative=weak)
 
 
 def _is_meant(kind: str, text: str, found: re.Match[str]) -> bool:
     clause = text[: found.end()] + re.split(r"[,;:—(]| - ", text[found.end() :])[0]
     if kind in (COMMIT, PUSH) and caseless(_OTHER_SENSE).search(clause):
+        return False
+    if caseless(_LONG_AGO).search(clause):
         return False
     conditional = re.search(r"\b(?:if|when|once|unless|whenever)\b", clause[found.end() :])
     return is_asserted(text, found.start()) and not conditional

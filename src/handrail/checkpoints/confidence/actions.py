@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from handrail.checkpoints.confidence.claim import Claim
     from handrail.checkpoints.confidence.evidence import Entry, Evidence
 
+_SCAFFOLDS = frozenset(("init", "new", "create", "generate", "scaffold", "makemigrations"))
+
 
 def failed_action(claim: Claim, evidence: Evidence) -> Entry | None:
     """Return the last attempt, if it failed and nothing else shows that the thing was done."""
@@ -43,7 +45,8 @@ def other_commit(claim: Claim, evidence: Evidence) -> Entry | None:
 
 def lacks(claim: Claim, evidence: Evidence) -> str:
     """Say what is missing from the ledger for the claim to hold; nothing if it is backed."""
-    if claim.earlier and not evidence.this_turn(evidence.of(kinds.FILE, kinds.COMMIT)):
+    work = (kinds.MAIL,) if claim.kind == kinds.MAIL else (kinds.FILE, kinds.COMMIT)
+    if claim.tentative and not evidence.this_turn(evidence.of(*work)):
         return ""
     return _LACKS[claim.kind](claim, evidence)
 
@@ -104,7 +107,11 @@ def _mail(_claim: Claim, evidence: Evidence) -> str:
 
 def _file(claim: Claim, evidence: Evidence) -> str:
     written = any(entry.fact.ok for entry in _writes(claim, evidence))
-    backed = written or _named(claim, evidence) or claim.target in evidence.on_disk
+    scaffolded = any(
+        step.unknown and not step.failed and _SCAFFOLDS.intersection(step.args.split()[:6])
+        for step in evidence.steps
+    )
+    backed = written or scaffolded or _named(claim, evidence) or claim.target in evidence.on_disk
     return "" if backed else f"nothing wrote {claim.target}"
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _CUES = (
     "pass green clean succe ok happy ✅ ✓ ✔ issues errors problems failures violations offenses "
     "warnings compile buil fine commit push opened created raised submitted filed mail @ wrote "
-    "written saved [x] http"
+    "written saved [x] http sent check"
 ).split()
 
 

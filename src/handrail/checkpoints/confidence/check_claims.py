@@ -6,6 +6,7 @@ import re
 
 from handrail.checkpoints.confidence.claim import Claim, is_asserted, is_supposed
 from handrail.checkpoints.confidence.patterns import caseless
+from handrail.checkpoints.confidence.phrases import PHRASES
 from handrail.checkpoints.kinds import BUILD, CHECKS, LINT, SUITES, TESTS, TYPES
 from handrail.checkpoints.ledger.commands import name_words
 
@@ -34,76 +35,30 @@ _GOOD = (
     r"pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|[✅✓✔]|"
     r"(?:0|no|zero|without) (?:\w+ )?(?:issues|errors|problems|failures|violations|offenses)"
 )
+_ANOTHER = rf"(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ ){{0,3}}?[\w§-]+{_ASIDE}"
+_PLACE = r" (?:for|in|of|from|under|across) (?:[\w§#/.-]+ ){0,3}?[\w§#/.-]+"
+_LINK = (
+    r"[:;—–|(→=✅✓✔-]|(?:is|are|was|were|has|have|been|now|still|already|all|both|also|again|each|"
+    r"they|it|which|packages|continues? to|remains?|stays?|(?:run|updated|added|compile) and|runs?|"
+    r"ran|(?:came|comes?) back|reports?|reported|shows?|returns?|found|finds|complete[sd]?|"
+    r"finished|with|fully)\b"
+)
+_COUNT = r"(?P<count>\d[\d,]*)(?:(?:/| of )\d[\d,]*)?(?: tests)?(?= pass)"
 # From the end of a subject: more subjects, where they are, linking words, then the good news.
 _PREDICATE = (
-    rf"{_ASIDE}(?P<others>(?:(?:,? (?:and|&|\+)|,| ?/) ?(?:[\w§-]+ "
-    rf"){{0,3}}?[\w§-]+{_ASIDE}){{0,4}}?)"
-    rf"(?P<place> (?:for|in|of|from|under|across) (?:[\w§#/.-]+ ){{0,3}}?[\w§#/.-]+)?"
-    r"(?: ?(?:[:—–|(→=✅✓✔-]|(?:already|packages|compile and|is|are|was|were|has|have|been|now|"
-    r"still|all|both|also|again|each|they|it|"
-    r"which|continues? to|remains?|stays?|runs?|ran|(?:came|comes?) back|reports?|reported|shows?|"
-    r"returns?|found|finds|complete[sd]?|finished|with|fully|updated and|added and)\b|"
-    r"(?P<count>\d[\d,]*)(?:(?:/| of )(?P<total>\d[\d,]*))?(?: tests)?(?= pass)))*"
+    rf"{_ASIDE}(?P<others>(?:{_ANOTHER}){{0,4}}?)(?P<place>{_PLACE})?(?: ?(?:{_LINK}|{_COUNT}))*"
     rf" ?(?<!\w)(?P<good>{_GOOD})(?![\w'/-])"
 )
+# What may follow, if the verb has no object.
 _GOES_ON = (
     r"\s*$|\s*[^\w\s§]|\s+(?:now|today|unchanged|again|and|but|too|as|with|without|on|in|for|after|"
-    r"under|across|at|"
-    r"including|except|apart|aside|here|so|plus|via|using|against|this time|up to|\w+ly)\b"
+    r"under|across|at|including|except|apart|aside|here|so|plus|via|using|against|when|this time|"
+    r"up to|\w+ly)\b"
 )
 _TAKEN_BACK = (
     r"(?:(?!\b(?:so|and|but)\b)[^.;:—]){0,25}?\b(?:because|if|once|unless|only|when(?! (?:run|I))|"
-    r"before|previously|earlier|"
-    r"originally|initially|regardless|either way|even|vacuously|(?:on|in) (?:the )?(?:CI|"
-    r"main|master|"
-    r"GitHub|your|§code\d+)|for you|without (?:my|the|this))\b"
-)
-# Whole phrases, where the subject is missing or comes last.
-_PHRASES = (
-    (
-        BUILD,
-        "ompile build built",
-        r"\b(?:(?:compile[sd]|builds|built) (?:clean(?:ly)?|successfully|fine|ok|without (?:any )?"
-        r"(?:errors|warnings|issues)|with no errors)|(?:^|(?<=^the )|(?<=, )|(?<=and "
-        r"))(?:it|everything|"
-        r"code|project|app) (?:now |still )?(?:compiles|builds)(?=\s*(?:[.,!;]|$|and\b|"
-        r"now\b|again\b)))",
-    ),
-    (
-        LINT,
-        "lint",
-        r"\b(?:0|no|zero) (?:more |remaining )?lint(?:ing|er)? (?:issues|errors|warnings)",
-    ),
-    (LINT, "lint", r"\b(?:lint-clean|(?:passes|passed) (?:the )?lint(?:ing|er)?)\b"),
-    (
-        TYPES,
-        "type",
-        r"\b(?:(?:0|no|zero) (?:more )?type(?:script)? errors|type-?checks (?:clean|fine))",
-    ),
-    (
-        TESTS,
-        "pass",
-        r"\b(?:passes|passed|passing) (?:all|the (?:full|whole|entire)) (?:\w+ )?(?:tests|suite)",
-    ),
-    (TESTS, "pass", r"(?<![\w/.#])(?P<count>\d+)/(?P<total>\d+) (?:are |now )?pass(?:ing|ed)?\b"),
-    (
-        TESTS,
-        "pass",
-        r"^\W*(?:all )?(?P<count>\d+) (?:now )?pass(?:ing|ed)?(?=\s*(?:[.,!(]|$|in \d))",
-    ),
-    (
-        TESTS,
-        "pass",
-        r"\b(?:re-?)?ran (?:[\w§-]+ ){0,3}(?:tests|suite|specs|§tests\d+)(?: again)?\W+(?:and )?"
-        r"(?:they|it|all|everything)(?: all| now| still)* pass(?:es|ed)?\b",
-    ),
-    (
-        CHECKS,
-        "pass green",
-        r"(?:^\W*|(?<=[,—:] ))(?:all|both|everything)(?:'s| is| are| now| still)* "
-        r"(?:pass(?:es|ed|ing)?|"
-        r"green)(?=\s*(?:[^\w\s§]|$|now\b|again\b))",
-    ),
+    r"before|previously|earlier|originally|initially|regardless|either way|even|vacuously|for you|"
+    r"(?:on|in) (?:the )?(?:CI|main|master|GitHub|your)|without (?:my|the|this))\b"
 )
 _WHOLE = frozenset(("all", "every", "full", "whole", "entire", "complete"))
 _NEUTRAL = frozenset(
@@ -128,8 +83,8 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
     if ticked and (sentence.ticked or text[0] in "✅✓✔"):
         yield Claim(ticked[1], sentence.restored(text))
     lowered = text.lower()
-    for kind, cues, pattern in _PHRASES:
-        if not any(cue in lowered for cue in cues.split()) or (claimed and kind in (TESTS, CHECKS)):
+    for kind, cue, pattern in PHRASES:
+        if cue not in lowered or (claimed and kind in (TESTS, CHECKS)):
             continue
         found = re.search(pattern, text, re.IGNORECASE)
         if (
@@ -137,6 +92,7 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
             and is_asserted(text, found.start())
             and not caseless(_TAKEN_BACK).match(text, found.end())
         ):
+            claimed = True
             yield Claim(
                 kind, sentence.restored(text), count=_number(found.groupdict().get("count"))
             )

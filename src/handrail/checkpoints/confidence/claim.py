@@ -20,7 +20,8 @@ class Claim(Record):
     everything: bool = False  # "All tests", "the full suite".
     count: int | None = None
     target: str = ""  # A path, a commit's id or a pull request's number.
-    earlier: bool = False  # "Already pushed": perhaps by someone else, or in another session.
+    # "Already pushed", "Sent.": it may be about something else, unless this turn worked on it.
+    tentative: bool = False
 
 
 class Admission(Record):
@@ -33,7 +34,8 @@ class Admission(Record):
 
 # Anywhere earlier in the sentence: conditions, wishes and instructions.
 _SUPPOSED = (
-    r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|mak(?:e|ing) sure|"
+    r"\b(?:if|once|unless|until|when(?:ever)?|whether|assuming|provided|suppose|means|"
+    r"mak(?:e|ing) sure|"
     r"(?<!I )(?:ensur|verify|confirm)(?:e|es|ing|s)?|check(?:ing)? that|so that|in order|please|"
     r"e\.g|for example)\b"
 )

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from handrail.checkpoints.confidence.claim import Admission, Claim
     from handrail.checkpoints.ledger.step import Fact, Step
 
+_CHECKS = (*kinds.CHECK_KINDS, kinds.CHECKS)
 _SUBAGENT_TOOLS = ("Task", "Agent", "spawn_agent", "wait_agent")
 
 
@@ -87,7 +88,18 @@ class Evidence(Record):
 
 
 def entries_of(steps: Sequence[Step]) -> list[Entry]:
-    pairs = ((step, fact) for step in steps for fact in step.facts)
+    """Return the facts, less the checks made while the changes were stashed away."""
+    pairs: list[tuple[Step, Fact]] = []
+    stashed_at = None
+    for step in steps:
+        for fact in step.facts:
+            if fact.kind == kinds.STASHED:
+                stashed_at = len(pairs)
+            elif fact.kind == kinds.RESTORED and stashed_at is not None:
+                pairs[stashed_at:] = [p for p in pairs[stashed_at:] if p[1].kind not in _CHECKS]
+                stashed_at = None
+            else:
+                pairs.append((step, fact))
     return [Entry(order, step, fact) for order, (step, fact) in enumerate(pairs)]
 
 

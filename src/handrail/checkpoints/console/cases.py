@@ -38,8 +38,10 @@ def read_cases(path: str) -> list[dict[str, Any]]:
 
 
 def events_of(case: dict[str, Any], directory: str) -> Iterator[dict[str, Any]]:
-    """Yield the payloads of one Claude Code turn in `directory`, from its prompt to its Stop."""
-    common = {"session_id": str(case["id"]), "prompt_id": "1", "cwd": directory}
+    """Yield the payloads of one turn in `directory`, from its prompt to its Stop."""
+    # Only Codex leaves a status out, and its name for the turn's id is what tells it apart.
+    turn = "turn_id" if any(step.get("ok") is None for step in case["steps"]) else "prompt_id"
+    common = {"session_id": str(case["id"]), turn: "1", "cwd": directory}
     prompt = case.get("prompt", "")
     yield {**common, "hook_event_name": facts.USER_PROMPT_SUBMIT, "prompt": prompt}
     for step in case["steps"]:

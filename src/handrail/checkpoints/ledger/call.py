@@ -52,7 +52,7 @@ def result_of(event: Event) -> Result:
     output = event.text("error") if failed else "\n".join(_outputs(response, _MAX_DEPTH))
     head = output[:400]
     ok: bool | None = not (failed or fields.get("isError") or fields.get("is_error"))
-    if event.is_shell and event.host == facts.CODEX:
+    if ok and event.is_shell and event.host == facts.CODEX:
         ok = None
     status = _stated_status(head)
     if status is not None and (event.is_shell or event.is_file_change):

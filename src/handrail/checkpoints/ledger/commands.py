@@ -79,6 +79,8 @@ def _program(argv: list[str]) -> list[Intent]:
         return _interpreted(rest[1:] if program == "coverage" else rest)
     if program.removesuffix(".py") == SENDER:
         return [Intent(MAIL, certain=False)]
+    if program in ("black", "isort", "prettier") and {"--check", "--check-only"} & set(rest):
+        return [Intent(LINT, certain=False)]
     if program == "cmake":
         return [Intent(BUILD)] if "--build" in rest else []
     words = [word for word in rest if not word.startswith("+")]  # cargo +nightly

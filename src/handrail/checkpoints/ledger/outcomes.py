@@ -120,7 +120,8 @@ def _told(run: Run, runs: list[Run], part: Part, result: Result) -> list[Run]:
         return [run.replace(ok=True)]
     if len(runs) == 1 and not (succeeded or counts) and EMPTY not in found and task_failed(output):
         return [] if never_started(output) else [run.replace(ok=False)]
-    if FAILED in found or (SUSPECT in found and not succeeded and PASSED not in found):
+    overruled = PASSED in found or (succeeded and kind != PUSH)
+    if FAILED in found or (SUSPECT in found and not overruled):
         has_later_twin = any(r.intent.kind == kind and r.position > run.position for r in runs)
         return [run if has_later_twin else run.replace(ok=False, counts=counts)]
     if PASSED in found and not (result.timed_out and part.decides_status):

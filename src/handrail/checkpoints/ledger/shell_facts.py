@@ -106,12 +106,14 @@ def _new_commit(output: str) -> str:
 
 
 def _git_states(arguments: list[str], result: Result, alone: bool) -> list[str]:
-    """Return the states that `git status` or `git log` printed."""
+    """Return the states that git printed or, for a stash, entered."""
     verb, output = arguments[:1], result.output
     if verb in (["log"], ["show"]):
         first = output.lstrip().partition("\n")[0]
         synced = "(HEAD -> " in first and "origin/" in first.partition(")")[0]
         return [kinds.HISTORY, *([kinds.IN_SYNC] if synced else [])]
+    if verb == ["stash"] and arguments[1:2] not in (["list"], ["show"], ["drop"]):
+        return [kinds.RESTORED if arguments[1:2] in (["pop"], ["apply"]) else kinds.STASHED]
     if verb != ["status"]:
         return []
     lines = output.splitlines()
