@@ -35,6 +35,7 @@ FILES = {
     "shop/management/commands/tally.py": "from mailer import subject\n",
     "lib/tasks/mail.rake": "namespace :mail do\n  task digest: :environment do\n"
     "    M.digest.deliver_now\n  end\n  task :count do\n    puts 1\n  end\nend\n",
+    "app/Console/Commands/A.php": "<?php $signature = 'mail:all {--x}'; Mail::raw(1);",
     "nudge.rb": "UserMailer.nudge.deliver_later\n",
     "cmd/go/main.go": "package main\nfunc main() { tell() }\n",
     "cmd/go/tell.go": 'package main\nimport "net/smtp"\nfunc tell() { smtp.SendMail(a) }\n',
@@ -92,6 +93,7 @@ SENDS = [
     "python manage.py shell < notify.py",
     "bundle exec rails runner nudge.rb",
     "bin/rails mail:digest",
+    "php artisan mail:all --x",
     "php artisan tinker --execute=\"Mail::raw('x', fn() => 1);\"",
     "ssh host <<EOF\nmail -s a b@example.com\nEOF",
     "ssh host python3 - < notify.py",
@@ -166,6 +168,7 @@ HARMLESS = [
     "python manage.py help remind",
     "python manage.py migrate",
     "bin/rails mail:count",
+    "php artisan mail",
     "rails runner 'puts UserMailer.nudge.body'",
     "ssh host python notify.py",
     "docker run --rm image python notify.py",

@@ -24,6 +24,7 @@ PYTHON_FILES = {
     "views.py": "from mailer import deliver\ndef project(): deliver(1)\n"
     "def add(deliver):\n    project = deliver()\n    return project\n"
     "def tell(how=deliver): how(1)\n",
+    "sandbox.py": "import sendgrid\nsandbox_mode = True\n",
     "ring.py": "from ring2 import *\n",
     "ring2.py": "from ring import *\n",
     "lib/extra.py": MAILER_PY,
@@ -41,6 +42,7 @@ PYTHON_SENDS = [
     "from pkg.sub import jobs\njobs.run()",
     "import loud.quiet",
     "import eager",
+    "import sendgrid, sandbox\nsg.send(m)",
     "import views\nviews.tell()",
     "import lazy\nlazy.load()",
     "from service import Service\nService().tell()",
@@ -70,6 +72,8 @@ PYTHON_HARMLESS = [
     "import lazy\nlazy.other()",
     "from service import Service\nService().render()",
     "import service",
+    'import smtplib, mailer\nsmtplib.SMTP("localhost", 1025).sendmail(mailer.subject(1))',
+    "import smtplib\nfrom tools.sender import sendmail\nsendmail(1)",
     "import views\nviews.add(print)",
     "from urls import NAME\nprint(NAME)",
     'from hosts import GRAPH\nrequests.get(f"{GRAPH}/me/messages")',

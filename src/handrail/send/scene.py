@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     Jobs = Iterator[Union["Code", "Run"]]
 
 MAX_LEVELS = 8
+STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 
 
 class Analysis:
@@ -105,7 +106,7 @@ class Scene(Record):
 
     def content(self, name: str) -> Content:
         """Return what reading the file called `name` would give."""
-        if name in ("-", "/dev/stdin", "/dev/fd/0"):
+        if name in STANDARD_INPUT:
             return self.stdin
         return () if self.remote else self.files.content(self.path(name))
 

@@ -32,3 +32,8 @@ def files_below(folder: str, depth: int | None = None) -> Iterator[str]:
                 yield entry.path
             elif entry.name not in _NOT_OWN and (depth is None or level < depth):
                 queue.append((entry.path, level + 1))
+
+
+def go_package(folder: str) -> list[str]:
+    paths = files_below(folder, 1)
+    return [path for path in paths if path.endswith(".go") and not path.endswith("_test.go")]

@@ -6,7 +6,7 @@ import os
 import re
 
 from handrail.send.languages import GO, PERL, PHP, RUBY
-from handrail.send.walk import files_below
+from handrail.send.walk import go_package
 from handrail.system.paths import absolute, find_above
 
 TYPE_CHECKING = False
@@ -45,11 +45,6 @@ def imports(module: Module, path: str | None, scene: Scene) -> Iterator[str]:
         found = next(filter(scene.files.is_file, candidates), None)
         if found and f"{os.sep}vendor{os.sep}" not in found:
             yield found
-
-
-def go_package(folder: str) -> list[str]:
-    paths = files_below(folder, 1)
-    return [path for path in paths if path.endswith(".go") and not path.endswith("_test.go")]
 
 
 def _go_imports(module: Module, folder: str, scene: Scene) -> Iterator[str]:

@@ -7,6 +7,7 @@ import re
 from handrail.send.code.module import Module, Sign
 from handrail.send.languages import APPLESCRIPT, GO, JAVASCRIPT, PERL, PHP, PYTHON, RUBY
 from handrail.send.urls import UNKNOWN
+from handrail.shell.tasks.task_file import UNKNOWN as UNKNOWN_WORD
 from handrail.system.installation import quote
 
 TYPE_CHECKING = False
@@ -44,7 +45,7 @@ _RUN_A_FILE = {"run_path": "python", "exec(open": "python", "fork": "node"}
 _OWN_PROGRAM = {"sys.executable": "python", "process.execPath": "node", "PHP_BINARY": "php"}
 _SPLITS = r"(?:shlex\.split|fmt\.Sprintf|sprintf|str|dedent|textwrap\.dedent)(?=\()"
 _BACKQUOTES = ("`", "%x(", "%x{", "%x[", "qx(", "qx{", "qx[")
-_UNKNOWN_WORD = "${_}"
+_MAX_NESTING = 3
 
 
 def spawns(module: Module) -> Iterator[Sign]:
@@ -58,7 +59,7 @@ def spawns(module: Module) -> Iterator[Sign]:
         lines += [(each.start, module.expressions.string(each)) for each in quoted]
     for offset, line in lines:
         if line.strip(UNKNOWN + " "):
-            yield Sign(offset, command=line.replace(UNKNOWN, _UNKNOWN_WORD))
+            yield Sign(offset, command=line.replace(UNKNOWN, UNKNOWN_WORD))
 
 
 def _command_line(call: re.Match[str], module: Module) -> str:
@@ -87,19 +88,14 @@ def _words(span: Span, module: Module, depth: int = 0) -> list[str]:
     text = expressions.text(span)
     if text in _OWN_PROGRAM:
         return [_OWN_PROGRAM[text]]
-    if depth < 3 and (splits := re.match(_SPLITS, text)):
-        return [
-            word
-            for each in expressions.items(span[0] + splits.end())[:1]
-            for word in _words(each, module, depth + 1)
-        ]
-    if (
-        depth < 3
-        and text.startswith(("[", "("))
-        and len(expressions.items(span[0])) > (text[0] == "(")
-    ):
-        listed = [w for each in expressions.items(span[0]) for w in _words(each, module, depth + 1)]
-        return listed if text.endswith(("]", ")")) else [*listed, UNKNOWN]
+    inner: list[Span] = []
+    if wrapper := re.match(_SPLITS, text):
+        inner = expressions.items(span[0] + wrapper.end())[:1]
+    elif text.startswith(("[", "(")):
+        inner = expressions.items(span[0])
+    if inner and depth < _MAX_NESTING:
+        words = [word for each in inner for word in _words(each, module, depth + 1)]
+        return words if text.endswith(("]", ")")) else [*words, UNKNOWN]
     value = expressions.value(span)
     return value.split() if text.startswith(("%w", "%W")) else [value]
 

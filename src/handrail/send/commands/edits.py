@@ -102,9 +102,9 @@ def check_redirects(command: Command, scene: Scene) -> None:
     for redirect in command.redirects:
         target = redirect.target.value
         if target.startswith("/dev/tcp/"):
-            from handrail.send.commands.mail import check_socket
+            from handrail.send.commands.sockets import check_redirect
 
-            check_socket(redirect, command, scene)
+            check_redirect(redirect, command, scene)
         elif redirect.writes and not target.startswith("/dev/"):
             check([scene.path(target)], scene, redirect.operator)
 

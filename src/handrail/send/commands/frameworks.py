@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from handrail.send.commands import streams
 from handrail.send.commands.interpreters import inline
@@ -109,3 +110,9 @@ def _artisan(words: Sequence[Word], scene: Scene) -> Jobs:
         codes = option_values(options, ("--execute",))
         content = streams.value_of(codes[0], scene) if codes else scene.stdin
         yield from inline("artisan tinker", PHP, content, scene)
+    elif operands and not scene.remote:
+        name = operands[0].value
+        declares = re.compile(rf"""\$(?:signature|name)\s*=\s*["']{re.escape(name)}["'\s]""")
+        for path in files_below(scene.path("app/Console/Commands")):
+            if declares.search(scene.data(scene.content(path))):
+                yield from script(path, PHP, (), scene.then(f"artisan {name}"))

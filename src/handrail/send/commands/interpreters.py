@@ -9,7 +9,6 @@ from handrail.send.commands.interpreter_table import BY_LANGUAGE, BY_PROGRAM, PY
 from handrail.send.commands.scripts import script
 from handrail.send.files import OnDisk
 from handrail.send.languages import (
-    GO,
     JAVASCRIPT,
     PERL,
     POWERSHELL,
@@ -19,7 +18,7 @@ from handrail.send.languages import (
     language_of_name,
     language_of_program,
 )
-from handrail.send.scene import Code, Run
+from handrail.send.scene import STANDARD_INPUT, Code, Run
 from handrail.shell.model import Command, Word, literal
 from handrail.shell.options import option_values, split_options
 
@@ -32,8 +31,8 @@ if TYPE_CHECKING:
     from handrail.send.scene import Jobs, Scene
     from handrail.shell.options import Option
 
-_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
-_GO_VALUED = ("-tags", "-ldflags", "-gcflags", "-mod", "-exec")
+_RESPELT = {(JAVASCRIPT, "-pe"): "-e", (SHELL, "+x"): "-x", (SHELL, "+e"): "-e"}
+_MODULE_PROGRAMS = {"httpie": "http", "awscli": "aws"}
 
 
 def judge(command: Command, scene: Scene) -> Jobs:
@@ -55,8 +54,6 @@ def judge(command: Command, scene: Scene) -> Jobs:
     elif program in ("source", "."):
         named = language_of_name(words[0].value) if words else None
         yield from _operand(program, named if named == POWERSHELL else SHELL, words, scene)
-    elif program == "go":
-        yield from _go(words, scene)
     else:
         yield from _module(literal(program), words, scene)
 
@@ -82,10 +79,8 @@ def _interpret(program: str, language: str, words: list[Word], scene: Scene) -> 
         return
     if language in (PERL, RUBY) and "-i" in flags:
         edits.check(edits.paths_of(operands, scene), scene, f"{program} -i")
-    codes, loaded = (
-        option_values(options, grammar.inline.split()),
-        option_values(options, grammar.preload.split()),
-    )
+    codes = option_values(options, grammar.inline.split())
+    loaded = option_values(options, grammar.preload.split())
     if program == "deno" and operands and operands[0].value == "eval":
         codes = operands[1:][-1:]
     if language == JAVASCRIPT:
@@ -124,9 +119,7 @@ def _plain(option: str, language: str) -> str | None:
     """Respell the few options that getopt would misread."""
     if language in (PERL, RUBY) and option[:1] == "-" and option.lstrip("-0plnaw7")[:1] == "i":
         return "-i"  # Whatever follows the i is a suffix for the backup.
-    return {(JAVASCRIPT, "-pe"): "-e", (SHELL, "+x"): "-x", (SHELL, "+e"): "-e"}.get(
-        (language, option)
-    )
+    return _RESPELT.get((language, option))
 
 
 def _node_options(options: list[Option], loaded: list[Word], scene: Scene) -> Jobs:
@@ -140,7 +133,7 @@ def _node_options(options: list[Option], loaded: list[Word], scene: Scene) -> Jo
 
 
 def _operand(program: str, language: str, operands: Sequence[Word], scene: Scene) -> Jobs:
-    if not operands or operands[0].value in _INPUT:
+    if not operands or operands[0].value in STANDARD_INPUT:
         yield from inline(program, language, scene.stdin, scene)
         return
     name, arguments = operands[0], operands[1:]
@@ -177,30 +170,18 @@ def _module(name: Word, arguments: Sequence[Word], scene: Scene) -> Jobs:
     if path := None if scene.remote else module_to_run(name.value, scene):
         yield from script(path, PYTHON, arguments, scene)
     elif name.value in PYTHON_HARNESSES:
-        if name.value == "coverage" and [word.value for word in arguments[:1]] != ["run"]:
-            return
-        valued = [*PYTHON_HARNESSES[name.value].split(), "-m"]
-        options, rest = split_options(
-            arguments[name.value == "coverage" :], valued, stop_at_operand=True
-        )
-        if modules := option_values(options, ("-m",)):
-            yield from _module(modules[0], rest, scene)
-        elif rest:
-            yield from _operand(name.value, PYTHON, rest, scene)
+        yield from _harness(name.value, arguments, scene)
     else:
-        program = {"httpie": "http", "awscli": "aws"}.get(name.value, name.value)
+        program = _MODULE_PROGRAMS.get(name.value, name.value)
         yield Run(Command((literal(program), *arguments)), scene.deeper())
 
 
-def _go(words: list[Word], scene: Scene) -> Jobs:
-    if [word.value for word in words[:1]] != ["run"] or scene.remote:
-        return
-    from handrail.send.code.other_paths import go_package
-
-    pairs = zip(words, words[1:])
-    operands = [w for before, w in pairs if w.value[:1] != "-" and before.value not in _GO_VALUED]
-    files = edits.paths_of([word for word in operands if word.value.endswith(".go")], scene)
-    if operands and not operands[0].value.endswith(".go"):
-        files = go_package(scene.path(operands[0].value))
-    for path in files:
-        yield from script(path, GO, (), scene)
+def _harness(name: str, arguments: Sequence[Word], scene: Scene) -> Jobs:
+    if name == "coverage":
+        arguments = arguments[1:] if arguments and arguments[0].value == "run" else ()
+    valued = [*PYTHON_HARNESSES[name].split(), "-m"]
+    options, rest = split_options(arguments, valued, stop_at_operand=True)
+    if modules := option_values(options, ("-m",)):
+        yield from _module(modules[0], rest, scene)
+    elif rest:
+        yield from _operand(name, PYTHON, rest, scene)

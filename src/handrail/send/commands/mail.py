@@ -1,12 +1,10 @@
-"""Mail programs, and SMTP spoken by hand."""
+"""Mail programs: whether this command line sends, or only reads, checks or drafts."""
 
 from __future__ import annotations
 
-import os
-
 from handrail.send.commands import other
 from handrail.send.commands.mail_table import PROGRAMS, MailProgram
-from handrail.send.urls import MAIL_PORTS, is_catcher, is_loopback, parse_url, split_port
+from handrail.send.urls import is_catcher, is_loopback, parse_url
 from handrail.shell.options import split_options
 
 TYPE_CHECKING = False
@@ -14,23 +12,19 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from handrail.send.scene import Scene
-    from handrail.shell.model import Command, Redirect, Word
+    from handrail.shell.model import Command, Word
 
-_SOCKET_TOOLS = ("nc", "ncat", "netcat", "telnet", "openssl")
 _HELP = frozenset(("--help", "--version"))
-_BEFORE_DATA = (
-    "CONNECT BANNER PROXY FIRST- XCLIENT STARTTLS TLS HELO EHLO LHLO AUTH MAIL FROM RCPT TO"
+_BEFORE_DATA = tuple(
+    "CONNECT BANNER PROXY FIRST- XCLIENT STARTTLS TLS HELO EHLO LHLO AUTH MAIL FROM RCPT TO".split()
 )
 _SERVER_SETTINGS = ("smtp", "mta", "smtp_url", "set smtp_url")
 
 
 def judge(command: Command, scene: Scene) -> None:
-    if command.program in _SOCKET_TOOLS:
-        _judge_socket_tool(command, scene)
-    else:
-        judge_program(command.program, command.words[1:], scene)
-        if PROGRAMS[command.program].subcommands:
-            other.judge(command, scene)
+    judge_program(command.program, command.words[1:], scene)
+    if PROGRAMS[command.program].subcommands:  # Its other subcommands are like any program's.
+        other.judge(command, scene)
 
 
 def judge_program(name: str, words: Sequence[Word], scene: Scene) -> None:
@@ -57,12 +51,12 @@ def _is_dry_run(
     program: MailProgram, options: list[tuple[str, str]], words: Sequence[Word]
 ) -> bool:
     dry = _HELP.union(program.dry.split())
-    if program.subcommands and words and words[-1].value == "help":
-        return not words[-2:][0].value.startswith("--")
+    if program.subcommands and len(words) > 1 and words[-1].value == "help":
+        return not words[-2].value.startswith("--")  # Unless it is an option's value.
     for option, value in options:
         if (option in dry and value.lower() != "false") or option + value in dry:
             return True
-        if option in program.quits.split() and value.upper().startswith((*_BEFORE_DATA.split(),)):
+        if option in program.quits.split() and value.upper().startswith(_BEFORE_DATA):
             return True
     return False
 
@@ -88,25 +82,3 @@ def _subcommand(program: MailProgram, operands: list[str]) -> str | None:
         if given == pattern or (pattern.endswith("*") and given.startswith(pattern[:-1])):
             return given
     return None
-
-
-def _judge_socket_tool(command: Command, scene: Scene) -> None:
-    """Connecting proves nothing: it takes a recipient in the input to send."""
-    addresses = [split_port(word) for word in command.argv[1:]]
-    addresses += zip(command.argv[1:], command.argv[2:])
-    servers = [(host, port) for host, port in addresses if port in (*MAIL_PORTS, "smtp")]
-    if servers and not is_catcher(*servers[0]) and "rcpt to" in scene.data(scene.stdin).lower():
-        raise scene.refusal("SMTP", command.program)
-
-
-def check_socket(redirect: Redirect, command: Command, scene: Scene) -> None:
-    """Refuse `/dev/tcp/HOST/25`, unless it only tests the port."""
-    host, _, port = redirect.target.value.removeprefix("/dev/tcp/").partition("/")
-    if port not in (*MAIL_PORTS, "smtp") or is_catcher(host, port) or not redirect.writes:
-        return
-    words = [word for word in command.argv if word not in ("", "-n", os.devnull)]
-    is_fed = bool(
-        command.piped_from or (command.stdin and scene.stdin != scene.content(os.devnull))
-    )
-    if words not in ([], [":"], ["true"], ["echo"], ["printf"], ["cat"]) or is_fed:
-        raise scene.refusal("SMTP", "/dev/tcp")

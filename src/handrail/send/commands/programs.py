@@ -10,14 +10,15 @@ if TYPE_CHECKING:
 
 INERT, OTHER = "inert", "other"
 EDITS, RUNNERS, VERSION_CONTROL, TASKS = "edits", "runners", "git", "tasks"
-HTTP, MAIL, INTERPRETERS, FRAMEWORKS = "http", "mail", "interpreters", "frameworks"
+HTTP, MAIL, SOCKETS = "http", "mail", "sockets"
+INTERPRETERS, GO, FRAMEWORKS = "interpreters", "go", "frameworks"
 
 # Projects keep stubs such as `bin/rails` for these, so the name counts as well as the file.
 LAUNCHED_BY_STUBS = (FRAMEWORKS, TASKS, INTERPRETERS)
 # What these do with their arguments never makes them one of the `send_commands`.
 READ_THEIR_ARGUMENTS = (INERT, EDITS, RUNNERS, VERSION_CONTROL)
 
-TEST_RUNNERS = "pytest py.test unittest nose2 tox nox jest vitest mocha ava rspec phpunit pest bats"
+_TEST_RUNNERS = "pytest unittest nose2 tox nox jest vitest mocha ava rspec phpunit pest bats"
 _NAMES = {
     INERT: f"""
         : [ [[ alias base32 base64 basename bat cat cd chgrp chmod chown cksum cmp col column comm
@@ -29,7 +30,7 @@ _NAMES = {
         gh glab code cursor emacs nano nvim subl vi vim
         autopep8 bandit biome black eslint flake8 gofmt golangci-lint isort mypy oxlint prettier
         pyflakes pylint pyright rubocop ruff semgrep shellcheck shfmt tsc py_compile compileall
-        apt apt-get brew gem pip pip3 pipx venv {TEST_RUNNERS}
+        apt apt-get brew gem pip pip3 pipx venv {_TEST_RUNNERS}
     """,
     EDITS: """
         apply_patch applypatch cp dd gsed install ln mkdir mv rm rsync sed shred sort sponge tee
@@ -41,12 +42,14 @@ _NAMES = {
     HTTP: "curl curlie awscurl wget http https xh xhs az",
     MAIL: """
         mail mailx s-nail nail mutt neomutt sendmail msmtp ssmtp exim exim4 swaks sendemail
-        sendEmail aws himalaya gog gws m365 resend nc ncat netcat telnet openssl
+        sendEmail aws himalaya gog gws m365 resend
         send-mailmessage send-mgusermail send-mgusermessage send-mgbetausermail
         send-mgbetausermessage invoke-mgreplyusermessage invoke-mgreplyallusermessage
         invoke-mgforwardusermessage
     """,
-    INTERPRETERS: "source . go coverage",
+    SOCKETS: "nc ncat netcat telnet openssl",
+    INTERPRETERS: "source . coverage",
+    GO: "go",
     FRAMEWORKS: "manage.py django-admin django flask rails rake artisan",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
