@@ -54,6 +54,7 @@ DEAD = [
     ("In `docs/`:\n\n- `guide.md`\n- `setup.md`\n- `install.md`", "install.md"),
     ("- `src/`: a\n- `docs/`: b\n- `web/`: c\n- `k8s/`: d", "k8s/"),
     (fence("./scripts/push.sh prod"), "./scripts/push.sh"),
+    (fence("bun run lib/old.py"), "lib/old.py"),
     (fence("python setup.py test"), "setup.py"),
     (fence("$ sudo bash scripts/push.sh\nlib/old.py: ok", "console"), "scripts/push.sh"),
     (fence("cd web\ncat src/banner.tsx"), "src/banner.tsx"),
@@ -72,6 +73,7 @@ DEAD = [
     ),
     (fence("orchard/\n├── src/\n└── README.md\nlib/", ""), "lib/"),
     ("src/\n├── app.py\n└── legacy.py", "src/legacy.py"),
+    (fence("api/\n└── models.py\nsrc/\n└── app.py", ""), "api/", "api/models.py"),
     (fence("docs/\n├── guide.md\n└── Old Notes.md", ""), "docs/Old Notes.md"),
 ]
 SILENT = [
@@ -119,6 +121,8 @@ SILENT = [
     "- `web/package.json`: a\n- `config.json`: b",
     fence("src/\n├── app.py\n└── legacy.py  # Future home of the importer, once it is ready", ""),
     "## Recommended layout\n\n" + fence("src/\n├── app.py\n└── ghost.py", ""),
+    fence("src/\n|-- app/\n|-- components/\n|-- docs/\n|-- types/", ""),
+    fence("npm run ci/release"),
     "Proposed layout:\n\n" + fence("src/\n├── app.py\n└── ghost.py", ""),
     "`lib/old.py` <!-- memory-lint: ignore -->",
     "<!-- memory-lint: ignore -->\n`lib/old.py`",

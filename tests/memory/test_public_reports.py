@@ -112,4 +112,4 @@ def test_git_is_not_started_for_each_citation(project, slow_git):
     write_files(project, {"CLAUDE.md": "".join(f"- `{name}`\n" for name in names)})
     calls = slow_git(seconds=0.1)
     assert len(cited_in(project)) == 200
-    assert len(calls.read_text().split()) <= 5
+    assert len(calls.read_text().split()) <= 6

@@ -134,6 +134,7 @@ EXAMPLES = [
     "For example, X holds one class.",
     "Add a module like X.",
     "- [ ] X",
+    "It relocates into X in the next phase.",
     "New modules go in X.",
     "Examples:\n\n- X",
     "One class for each file (X, etc.).",

@@ -93,7 +93,7 @@ def _lines(groups: list[Group], result: Result) -> list[str]:
             text = f"{name}:{first.line} {first.message}"
         numbers = [str(n) for n in dict.fromkeys(f.line for f in others) if n != first.line]
         if numbers:
-            shown = [*numbers[:_MOST_LINE_NUMBERS], *["…"][: len(numbers) > _MOST_LINE_NUMBERS]]
+            shown = numbers[:_MOST_LINE_NUMBERS] + (["…"] if numbers[_MOST_LINE_NUMBERS:] else [])
             text += f"; also line{'s' if numbers[1:] else ''} {', '.join(shown)}"
         level = "ALARM" if first.severity == ERROR else "NOTE"
         lines.append(sanitise(f"{level}: {TOOL}: {text}", _LINE_LIMIT))

@@ -6,9 +6,9 @@ import posixpath
 
 from handrail.memory.checks.problem import Problem, echo
 from handrail.memory.citations.citation import TREE
-from handrail.memory.evidence.path_index import parent
 from handrail.memory.evidence.suspects import Survey
 from handrail.memory.sources.source import INDEX
+from handrail.system.tree_paths import parent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from handrail.memory.checks.problem import Problem, echo
-from handrail.memory.evidence.path_index import join
 from handrail.memory.sources.source import RULE
+from handrail.system.tree_paths import inside
 from handrail.validation.globs import covers, expand_braces
 
 TYPE_CHECKING = False
@@ -52,8 +52,10 @@ def _may_match(globs: list[str], tree: Tree, base: str) -> bool:
             if covers(patterns, file.removeprefix(prefix)) or tree.deadline.passed():
                 return True
     # What git ignores or keeps in a submodule is in neither list, but the host can still read it.
-    samples = [join(base, glob.replace("**", "x").replace("*", "x")) for glob in globs]
-    inside = [sample for sample in samples if sample]
-    if not tree.complete or len(inside) < len(samples) or any(map(tree.holds, inside)):
+    samples = [
+        inside(glob.lstrip("/").replace("**", "x").replace("*", "x"), base) for glob in globs
+    ]
+    within = [sample for sample in samples if sample]
+    if not tree.complete or len(within) < len(samples) or any(map(tree.holds, within)):
         return True
-    return tree.ignored(inside) != set()
+    return tree.ignored(within) != set()

@@ -6,7 +6,7 @@ import os
 
 from handrail.memory.checks.problem import Problem, echo
 from handrail.memory.evidence.locator import Locator
-from handrail.memory.evidence.path_index import join
+from handrail.system.tree_paths import inside
 from handrail.validation.suggest import nearest
 
 TYPE_CHECKING = False
@@ -45,8 +45,8 @@ def _folder_of(call: ScriptCall, locator: Locator) -> str | None:
     request = call.request
     folder = locator.folder_after((*call.moves, *filter(None, [request.directory])))
     if folder is not None and request.file:
-        inside = not os.path.isabs(request.file) and join(folder, request.file)
-        return folder if inside else None
+        within = not os.path.isabs(request.file) and inside(request.file, folder)
+        return folder if within else None
     return folder
 
 

@@ -7,7 +7,7 @@ import re
 from handrail.memory.citations.citation import ARGUMENT, PROGRAM, SAMPLE, Citation, ScriptCall
 from handrail.memory.citations.shapes import cite, has_extension, is_placeholder
 from handrail.shell.lexer import lex
-from handrail.shell.tasks.request import task_request
+from handrail.shell.tasks.request import TaskRequest, task_request
 from handrail.shell.wrappers import unwrap
 
 TYPE_CHECKING = False
@@ -64,7 +64,10 @@ class Commands:
         moves = (*(m[0] for m in earlier), *(word.value for word in invocation.directories))
         if len(moves) > _MOST_MOVES:
             return
-        calls = self._script_calls(command)
+        request = task_request(command)
+        calls = self._script_calls(request) if request else []
+        # A task's name can look like a path, and for bun it can be one.
+        tasks = request.names[:1] if request and request.tool != "bun" else ()
         self.scripts += [
             call.replace(moves=moves, moved_on_line=bool(earlier) and earlier[-1][2] == line)
             for call in calls
@@ -73,7 +76,7 @@ class Commands:
             at = self._find(word)
             citation = cite(word, at, form) if at >= 0 and not self._was_made(word) else None
             is_phrase = " " in word and not has_extension(word)
-            if citation and not is_phrase and all(call.name != word for call in calls):
+            if citation and not is_phrase and word not in tasks:
                 self.citations.append(citation.replace(fenced=self._fenced, moves=moves))
         if command.program in ("cd", "pushd", "popd"):
             target = command.argv[-1] if len(command.words) > 1 else ELSEWHERE
@@ -99,9 +102,8 @@ class Commands:
                 yield value, PROGRAM if runs_next else form
                 runs_next = runs_next and value == "run"
 
-    def _script_calls(self, command: Command) -> list[ScriptCall]:
-        request = task_request(command)
-        if request is None or request.shorthand or request.optional or request.dry_run:
+    def _script_calls(self, request: TaskRequest) -> list[ScriptCall]:
+        if request.shorthand or request.optional or request.dry_run:
             return []
         if _ENGLISH.intersection(request.names[:1]):
             return []

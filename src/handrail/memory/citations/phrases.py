@@ -116,6 +116,7 @@ EXAMPLE_AFTER = _any(
 # Advice on what to call a file or where to put one, and work that is still to do.
 GUIDANCE = _any(
     r"\b(?:examples|sample|hypothetical|typical|convention|naming|named\b|pattern:)|^\[ \] ?$",
+    r"\bwill\b|\b(?:relocates?|moves?|migrates?|moving|graduates?) (?:\w+ )?(?:in)?to\b",
     r"\b(?:single|specific|individual|particular|one) (?:\w+ )?(?:test|file|spec|package|module)",
     r"\b(?:add|adding|put|place|placed|go(?:es)? (?:in|under|to)|belongs?|stored?|new|should|would|"
     r"could|may|might|each|every|your|user's|imports?|runtime|suggested|recommended)\b",

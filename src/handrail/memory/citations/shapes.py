@@ -6,6 +6,7 @@ import re
 
 from handrail.memory.citations.citation import LINK, TREE, Citation
 from handrail.memory.evidence.path_index import composed
+from handrail.system.tree_paths import leaf
 
 MAX_LENGTH = 300
 _EXTENSIONS = frozenset(
@@ -58,7 +59,7 @@ def cite(word: str, start: int, form: str) -> Citation | None:
 
 
 def is_path(path: str) -> bool:
-    name = path.rpartition("/")[2]
+    name = leaf(path)
     is_dotfile = name.startswith(".") and name[1:] not in _EXTENSIONS
     if not ("/" in path or has_extension(name) or is_dotfile):
         return False
@@ -69,7 +70,7 @@ def is_path(path: str) -> bool:
 
 def has_extension(path: str) -> bool:
     """Say whether the last segment is plainly a file's name, unlike `pkg/config.Load`."""
-    name = path.rpartition("/")[2]
+    name = leaf(path)
     stem, _, extension = name.rpartition(".")
     return bool(stem and extension in _EXTENSIONS) or name in _NAMED_FILES
 

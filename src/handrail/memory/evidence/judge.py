@@ -35,12 +35,10 @@ def judge_suspects(suspects: list[Suspect], forest: Forest, *, verbose: bool) ->
     kept = [s for s in suspects if ignored.isdisjoint(s.spots) or not s.citation.path.endswith("/")]
     verdicts = [_weighed(suspect, forest) for suspect in forest.deadline.in_time(kept)]
     names = {verdict.name for verdict in verdicts if verdict.evidence != UNVERIFIED}
-    hopeful = (
-        v
-        for v in verdicts
-        if verbose or v.evidence != UNVERIFIED or (is_bare(v) and v.name in names)
-    )
-    verdicts = [v for v in map(_read, forest.deadline.in_time(hopeful)) if v and not _is_excused(v)]
+    if not verbose:
+        verdicts = [v for v in verdicts if v.evidence != UNVERIFIED or _may_be_confirmed(v, names)]
+    read = filter(None, map(_read, forest.deadline.in_time(verdicts)))
+    verdicts = [verdict for verdict in read if not _is_excused(verdict)]
     ignored |= _ignored(v.spot for v in verdicts if v.spot not in v.suspect.spots)
     verdicts = [
         verdict
@@ -48,6 +46,10 @@ def judge_suspects(suspects: list[Suspect], forest: Forest, *, verbose: bool) ->
         if ignored.isdisjoint((verdict.spot, *verdict.suspect.spots)) or _moved_away(verdict)
     ]
     return [v for v in settle_short_names(verdicts) if verbose or v.evidence != UNVERIFIED]
+
+
+def _may_be_confirmed(verdict: Verdict, dead_names: set[str]) -> bool:
+    return verdict.name in dead_names and is_bare(verdict)
 
 
 def _ignored(spots: Iterable[Spot]) -> set[Spot]:
@@ -104,9 +106,8 @@ def _once_tracked(suspect: Suspect, forest: Forest) -> Verdict | None:
         return Verdict(suspect, TRACKED, anchor) if was_there(anchor) else None
     if not spots or suspect.citation.form == forms.TREE:
         return None
-    return Verdict(
-        suspect, TRACKED, max(spots, key=lambda s: history.last_seen(s.path)), None, len(spots) == 1
-    )
+    latest = max(spots, key=lambda spot: history.last_seen(spot.path))
+    return Verdict(suspect, TRACKED, latest, certain=len(spots) == 1)
 
 
 def _read(verdict: Verdict) -> Verdict | None:

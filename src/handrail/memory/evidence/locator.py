@@ -7,10 +7,10 @@ import os
 from handrail.memory.citations.citation import LINK, Citation
 from handrail.memory.citations.shapes import has_extension
 from handrail.memory.evidence.forest import Forest
-from handrail.memory.evidence.path_index import join, parent
 from handrail.memory.evidence.tree import Tree
 from handrail.memory.sources.source import Source
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside, parent
 
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".go", ".rb", ".md", ".vue")
 
@@ -37,8 +37,8 @@ class Locator:
         self._source, self._forest = source, forest
         own = [os.path.dirname(path) for path in (source.path, os.path.realpath(source.path))]
         folders = [source.folder, forest.start] if source.store else [source.folder, *own]
-        inside = [base for folder in folders if (base := self.tree.relative(folder)) is not None]
-        self.bases = list(dict.fromkeys([*inside, ""]))
+        within = [base for folder in folders if (base := self.tree.relative(folder)) is not None]
+        self.bases = list(dict.fromkeys([*within, ""]))
         self._link_base = None if source.store else self.tree.relative(own[-1])
 
     def spots(self, citation: Citation) -> list[Spot]:
@@ -52,7 +52,7 @@ class Locator:
             bases = [] if folder is None else [folder, *bases]
         elif citation.form == LINK and self._link_base is not None:
             bases = [self._link_base, *bases]
-        joined = ((base, join(base, path)) for base in dict.fromkeys(bases))
+        joined = ((base, inside(path, base)) for base in dict.fromkeys(bases))
         return [self._spot(base, whole) for base, whole in joined if whole is not None]
 
     def folder_after(self, moves: tuple[str, ...]) -> str | None:
@@ -62,7 +62,7 @@ class Locator:
             if os.path.isabs(move):
                 tried = [self.tree.relative(os.path.normpath(move))]
             else:
-                tried = [join(base, move) for base in (folder, *self.bases)]
+                tried = [inside(move, base) for base in (folder, *self.bases)]
             found = next((path for path in tried if path in self.tree.index.folders), None)
             if found is None:
                 return None
@@ -110,7 +110,9 @@ class Locator:
                     return inner
         # A code host reads a link that starts with a slash from the repository's root.
         is_file_link = citation.form == LINK and path.endswith(".md")
-        return join("", citation.path) if is_file_link and not self._source.store else None
+        return (
+            inside(citation.path.lstrip("/")) if is_file_link and not self._source.store else None
+        )
 
     def _spot(self, base: str, path: str) -> Spot:
         """In a plain folder of repos, a path that enters one is that repo's to judge."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from functools import cached_property
 
+from handrail.system.tree_paths import leaf, parent
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -16,10 +18,10 @@ class PathIndex:
     def __init__(self, files: Iterable[str]) -> None:
         self.files = set(files)
         self.folders = {""}
-        for folder in {file.rpartition("/")[0] for file in self.files}:
+        for folder in {parent(file) for file in self.files}:
             while folder not in self.folders:
                 self.folders.add(folder)
-                folder = folder.rpartition("/")[0]
+                folder = parent(folder)
 
     def __contains__(self, path: str | None) -> bool:
         return path in self.files or path in self.folders
@@ -29,7 +31,7 @@ class PathIndex:
         """Every file and folder, under its last segment."""
         found: dict[str, list[str]] = {}
         for path in (*self.files, *self.folders):
-            found.setdefault(path.rpartition("/")[2], []).append(path)
+            found.setdefault(leaf(path), []).append(path)
         return found
 
     @cached_property
@@ -46,7 +48,7 @@ class PathIndex:
 
     def ending_with(self, tail: str) -> list[str]:
         """Return the files and folders whose last whole segments are `tail`, in order."""
-        named = self.by_name.get(tail.rpartition("/")[2], ())
+        named = self.by_name.get(leaf(tail), ())
         return sorted(path for path in named if path == tail or path.endswith(f"/{tail}"))
 
     def below(self, folder: str) -> list[str]:
@@ -54,23 +56,6 @@ class PathIndex:
             bisect_left(self._in_order, folder + mark) for mark in "/0"
         )  # "0" follows "/".
         return self._in_order[first:end]
-
-
-def join(base: str, path: str) -> str | None:
-    """Return `path` from the root, given that it starts at `base`. None if it leaves the root."""
-    segments: list[str] = []
-    for segment in f"{base}/{path}".split("/"):
-        if segment == "..":
-            if not segments:
-                return None
-            segments.pop()
-        elif segment not in ("", "."):
-            segments.append(segment)
-    return "/".join(segments)
-
-
-def parent(path: str) -> str:
-    return path.rpartition("/")[0]
 
 
 def stem_of(name: str) -> str:

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 
 from handrail.memory.citations.citation import IMPORT, LINK, NAME, TREE, Citation
 from handrail.memory.citations.shapes import (
     is_explicit,
-    is_path,
     is_placeholder,
     related_extensions,
 )
+from handrail.memory.evidence.diagrams import with_trees_rooted
 from handrail.memory.evidence.forest import Forest
 from handrail.memory.evidence.locator import Locator, Spot, tail_of
-from handrail.memory.evidence.path_index import join, parent
 from handrail.memory.page import Page
 from handrail.system.record import Record
+from handrail.system.tree_paths import inside, leaf, parent
 
-_TREE_SHARE = 0.4  # Of a diagram's other entries, that must exist for it to show this project.
+_TREE_SHARE = 1 / 3  # Of a diagram's other entries, that must exist for it to show this project.
 _LIST_SHARE, _LIST_LEAST = 0.6, 3  # The same for a list or a column, and the fewest items.
 _SCRIPTS = (".sh", ".bash", ".ps1", ".bat")
 _MOST_PEERS = 200
@@ -37,13 +36,15 @@ class Survey:
         self.page, self.locator = page, Locator(page.source, forest)
         self.suspects: list[Suspect] = []
         self.live: set[int] = set()  # By offset.
-        self._citations = self._with_trees_rooted(page.citations)
+        self._citations = with_trees_rooted(page, self.locator)
         for citation in forest.deadline.in_time(self._citations):
             if citation.form == NAME or (citation.form == IMPORT and page.source.has_imports):
                 continue
             spots = self.locator.spots(citation)
-            if spots and self._is_live(citation, spots):
+            if spots and self.locator.is_live(citation, spots):
                 self.live.add(citation.start)
+            elif citation.shorter and self._has_a_live_reading(citation):
+                continue
             elif not all(is_placeholder(spot.missing_part) for spot in spots):
                 self.suspects.append(Suspect(self, citation, spots))
 
@@ -84,7 +85,7 @@ class Survey:
     def _beside_its_twin(self, suspect: Suspect) -> Spot | None:
         """`vite.config.js` is meant to be where `vite.config.ts` is."""
         spot = suspect.spots[0]
-        name = spot.path.rpartition("/")[2]
+        name = leaf(spot.path)
         stem, _, extension = spot.path.rpartition(".")
         twins = (f"{stem}.{other}" for other in related_extensions(extension))
         is_distinctive = name.count(".") > 1
@@ -95,33 +96,34 @@ class Survey:
         citation, tree = suspect.citation, self.locator.tree
         peers = self.peers(citation)
         if citation.form == TREE:
-            live = sum(peer.start in self.live for peer in peers)
-            return suspect.spots[0] if live and live >= len(peers) * _TREE_SHARE else None
+            return suspect.spots[0] if self._shows_this_project(citation, peers) else None
         if citation.fenced or not peers:
             return None
         named = [(folder, 1, 0.5) for folder in self._folders_named_above(citation)]
         usual = [(base, _LIST_LEAST, _LIST_SHARE) for base in self.locator.bases]
         for base, least, share in named + usual:
-            found = sum(join(base, peer.path) in tree.index for peer in peers)
-            path = join(base, citation.path)
+            found = sum(inside(peer.path, base) in tree.index for peer in peers)
+            path = inside(citation.path, base)
             if path and found >= max(least, len(peers) * share):
                 return Spot(tree, base, path)
         return None
+
+    def _shows_this_project(self, entry: Citation, peers: list[Citation]) -> bool:
+        """Most projects have a `src/`, so the folders above an entry count only if it is alone."""
+        judges = [peer for peer in peers if not entry.path.startswith(peer.path)] or peers
+        live = sum(peer.start in self.live for peer in judges)
+        return live > 0 and live >= len(judges) * _TREE_SHARE
 
     def peers(self, citation: Citation) -> list[Citation]:
         """Return the other items of a citation's list, column or fence."""
         series = self._series.get(self.page.outline.series(citation.start, citation.end), [])
         return [peer for peer in series[:_MOST_PEERS] if peer.path != citation.path]
 
-    def _is_live(self, citation: Citation, spots: list[Spot]) -> bool:
-        if self.locator.is_live(citation, spots):
-            return True
-        if not citation.shorter:
-            return False
-        other = citation.replace(path=citation.shorter)
-        if citation.form == TREE:
-            return self.locator.is_live(other, self.locator.spots(other))
-        return any(spot.path in spot.tree.index.files for spot in self.locator.spots(other))
+    def _has_a_live_reading(self, citation: Citation) -> bool:
+        """The other reading must match exactly, and for a command's first word be a file."""
+        spots = self.locator.spots(citation.replace(path=citation.shorter))
+        index = self.locator.tree.index
+        return any(spot.path in (index if citation.form == TREE else index.files) for spot in spots)
 
     @cached_property
     def _series(self) -> dict[tuple[int, int] | None, list[Citation]]:
@@ -147,36 +149,3 @@ class Survey:
         named = [each for block in blocks for each in self._live_by_block.get(block.start, ())]
         paths = [path for each in named[:10] for path in index.ending_with(tail_of(each.path))[:5]]
         return [path for path in paths if path in index.folders]
-
-    def _with_trees_rooted(self, citations: list[Citation]) -> list[Citation]:
-        """Drop a diagram's top line where that stands for the project, not for a folder in it."""
-        diagrams: dict[int, list[Citation]] = {}
-        for citation in citations:
-            if citation.form == TREE:
-                block = self.page.outline.at(citation.start).block
-                diagrams.setdefault(block.start, []).append(citation)
-        rooted = [citation for citation in citations if citation.form != TREE]
-        for entries in diagrams.values():
-            inner = [entry for entry in entries if entry.shorter]
-            if inner and self._top_is_project(inner):
-                rooted += [entry.replace(path=entry.shorter, shorter=entry.path) for entry in inner]
-                entries = [entry for entry in entries if entry.start > inner[-1].start]
-            rooted += [entry for entry in entries if is_path(entry.path)]
-        return sorted(rooted, key=lambda citation: citation.start)
-
-    def _top_is_project(self, entries: list[Citation]) -> bool:
-        tree, bases = self.locator.tree, self.locator.bases
-        top = parent(entries[0].path.removesuffix(entries[0].shorter))
-        with_top = sum(bool(tree.index.ending_with(tail_of(entry.path))) for entry in entries)
-        without = sum(any(join(b, e.shorter) in tree.index for b in bases) for e in entries)
-        if with_top >= without and (with_top or top in tree.index.folders - {""}):
-            return False
-        roots = (tree.root, tree.checkout.main_root if tree.checkout else tree.root)
-        if top.rpartition("/")[2].lower() in (
-            "",
-            ".",
-            *(os.path.basename(r).lower() for r in roots),
-        ):
-            return True
-        is_elsewhere = top.startswith("/") or not is_path(f"{top}/") or is_placeholder(top)
-        return not is_elsewhere and without * 2 >= len(entries)

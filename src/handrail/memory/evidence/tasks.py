@@ -7,11 +7,11 @@ import os
 from handrail.memory.citations.citation import ScriptCall
 from handrail.memory.citations.shapes import has_extension
 from handrail.memory.evidence.forest import Forest
-from handrail.memory.evidence.path_index import parent
 from handrail.memory.evidence.tree import Tree
 from handrail.shell.tasks.plan import task_files
 from handrail.shell.tasks.request import TaskRequest
 from handrail.shell.tasks.task_file import TaskFile
+from handrail.system.tree_paths import parent
 from handrail.validation.text_reader import read_text
 
 _FILE_NAMES = {

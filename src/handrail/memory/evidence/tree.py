@@ -6,10 +6,11 @@ import os
 from functools import cached_property
 
 from handrail.memory.deadline import OUT_OF_TIME, Deadline, Gap
-from handrail.memory.evidence.path_index import PathIndex, composed, join, parent
+from handrail.memory.evidence.path_index import PathIndex, composed
 from handrail.system.git import GitError, GitTimeoutError, git
 from handrail.system.paths import display, is_within
 from handrail.system.repository import checkout_at
+from handrail.system.tree_paths import inside, parent
 from handrail.validation.globs import covers
 from handrail.validation.text_reader import read_text
 
@@ -80,13 +81,13 @@ class Tree:
         found = {parent(p) for name in _PACKAGE_FILES for p in self.index.by_name.get(name, ())}
         for line in read_text(os.path.join(self.root, ".gitmodules")).text.split("\n"):
             key, _, value = line.partition("=")
-            if key.strip() == "path" and (path := join("", value.strip())):
+            if key.strip() == "path" and (path := inside(value.strip())):
                 found.add(path)
         return sorted(found)
 
     def relative(self, path: str) -> str | None:
         """Return an absolute path from the root, or None if it lies outside."""
-        return join("", display(path, self.root)) if is_within(path, self.root) else None
+        return inside(display(path, self.root)) if is_within(path, self.root) else None
 
     def holds(self, path: str) -> bool:
         """Say whether `path` is tracked or on disk, or lies inside a submodule or a link."""

@@ -6,6 +6,7 @@ from handrail.memory.evidence.locator import Spot
 from handrail.memory.evidence.suspects import Suspect
 from handrail.memory.evidence.whereabouts import Fate
 from handrail.system.record import Record
+from handrail.system.tree_paths import leaf
 
 TRACKED, ANCHORED, UNVERIFIED = "was-tracked", "anchored", "unverified"
 
@@ -20,4 +21,4 @@ class Verdict(Record):
 
     @property
     def name(self) -> str:
-        return self.spot.path.rpartition("/")[2]
+        return leaf(self.spot.path)

@@ -7,9 +7,10 @@ from collections import Counter
 from handrail.memory.checks.problem import echo
 from handrail.memory.citations.shapes import related_extensions
 from handrail.memory.evidence.history import STAGED, Commit, History
-from handrail.memory.evidence.path_index import parent, stem_of
+from handrail.memory.evidence.path_index import stem_of
 from handrail.memory.evidence.tree import Tree
 from handrail.system.record import Record
+from handrail.system.tree_paths import parent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
