@@ -20,17 +20,19 @@ from handrail.prose.rules import LAYOUT, REGISTRY, TELLS
 from handrail.prose.settings import SECTION, THRESHOLD, THRESHOLD_WITHOUT_LAYOUT
 from handrail.validation.config import resolve_settings
 
-# What it costs to be wrong about all the documents of a kind.
-COSTS = {HUMAN: 14, AGENT: 0.6, CHAT: 0.4}
-# These are set by hand, for texts far shorter than any in the corpora.
+# These are set by hand, mostly for texts far shorter than any in the corpora.
 FIXED = (
     *("assistant-artifact", "not-just-reveal", "stock-phrase", "placeholder", "announced-answer"),
     *("contrast-tail", "agent-idiom", "bold-label", "title-case-heading", "label-dash"),
+    *("dash-density", "participle-tail"),
 )
 SOFTNESS, PULL, NEUTRAL_POINTS, MOST_POINTS = 1.1, 0.0015, 4, 7
 WORDING = np.array([rule not in LAYOUT for rule in TELLS])
-# The rules that run, the threshold, and the weight of that setting in the fit.
-SETTINGS = ((np.ones(len(TELLS)), THRESHOLD, 1), (WORDING, THRESHOLD_WITHOUT_LAYOUT, 0.6))
+# The rules that run, the threshold, and the cost of being wrong about all documents of a kind.
+SETTINGS = (
+    (np.ones(len(TELLS)), THRESHOLD, {HUMAN: 14, AGENT: 0.6, CHAT: 0.4}),
+    (WORDING, THRESHOLD_WITHOUT_LAYOUT, {HUMAN: 8, AGENT: 0.35, CHAT: 0.25}),
+)
 
 
 def rates_of(document):
@@ -43,17 +45,18 @@ def rates_of(document):
 def fit(rates, kinds):
     """Return each rule's most points, the width of its ramp, and its free rate."""
     signs = np.where(kinds == HUMAN, -1, 1)
-    weights = sum((kinds == kind) * COSTS[kind] / (kinds == kind).sum() for kind in KINDS)
+    shares = {kind: (kinds == kind) / (kinds == kind).sum() for kind in KINDS}
     start = _neutral(rates)
 
     def loss(flat):
         most, width, free = points = flat.reshape(3, -1)
         ramp = (rates - free) / width
         earned, total, slope = ramp.clip(0, 1), 0, 0
-        for runs, threshold, weight in SETTINGS:
+        for runs, threshold, costs in SETTINGS:
+            weights = sum(shares[kind] * costs[kind] for kind in KINDS)
             wrong = expit(-signs * (earned @ (most * runs) - threshold) / SOFTNESS)
-            total += weight * weights @ wrong
-            slope += np.outer(weight * weights * wrong * (1 - wrong) * -signs / SOFTNESS, runs)
+            total += weights @ wrong
+            slope += np.outer(weights * wrong * (1 - wrong) * -signs / SOFTNESS, runs)
         rising = slope * ((ramp > 0) & (ramp < 1)) * -most / width
         gradient = np.array([(slope * earned).sum(0), (rising * ramp).sum(0), rising.sum(0)])
         scale = np.array([np.full(len(TELLS), 2), start[1], start[1] / 2 + 1])

@@ -47,6 +47,8 @@ TABLE = [
     ("inflated-vocab", "Import robust.py first.", None),
     ("participle-tail", "It retries, hiding the fault.", ", hiding the"),
     ("participle-tail", "It reads all, including the header.", None),
+    ("participle-tail", "It parses the text, returning an object.", None),
+    ("participle-tail", "Spaces, leading zeros and signs are dropped.", None),
     ("contrast-tail", "It is a hint, never a rule.", ", never a"),
     ("contrast-tail", "It is planned, not yet built.", None),
     ("contrast-tail", "It ran, not that anyone looked.", None),

@@ -137,7 +137,7 @@ TELLS = (
     ),
     Tell(
         "concluder",
-        Points(4, 1.8),
+        Points(4, 1.6),
         "A closing that says it all again.",
         "The reader has just read it.",
         "End at the last new fact.",

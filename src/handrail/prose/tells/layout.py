@@ -142,7 +142,7 @@ TELLS = (
     ),
     Tell(
         "numbered-heading",
-        Points(4.5, 5.4, 1.4),
+        Points(4.5, 5.4, 1.6),
         "Headings such as `Phase 1:` and `Step 2:`.",
         "A section for each step spreads a short list over a long page.",
         "Use a numbered list, or drop the numbers.",
@@ -162,7 +162,7 @@ TELLS = (
     ),
     Tell(
         "emoji-marker",
-        Points(2, 2.2, 0.1),
+        Points(2, 2.3, 0.2),
         "Emoji as bullets or as status marks.",
         "The reader has to guess what each picture claims.",
         "Use a word.",
@@ -186,7 +186,7 @@ TELLS = (
     ),
     Tell(
         "bold-step",
-        Points(2.5, 8.1, 1.2),
+        Points(2.5, 8.4, 1.5),
         "Numbered items that open in bold.",
         "The number and the bold both mark the item, and the bold words often say it twice.",
         "Let the number mark the step.",
@@ -196,7 +196,7 @@ TELLS = (
     ),
     Tell(
         "labelled-step",
-        Points(4, 6.7, 0.8),
+        Points(3.5, 5.1, 0.4),
         "Numbered items shaped `Label: Sentence`.",
         "The label says in two words what the sentence then says again.",
         "Drop the labels.",
@@ -216,7 +216,7 @@ TELLS = (
     ),
     Tell(
         "heading-tail",
-        Points(2.5, 5.4, 2.5),
+        Points(2.5, 5.5, 2.5),
         "Headings with a remark in brackets or after a dash.",
         "The remark belongs in the text, where it can be explained.",
         "Move the remark into the section.",

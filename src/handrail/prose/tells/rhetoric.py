@@ -46,7 +46,7 @@ TELLS = (
     ),
     Tell(
         "negation-contrast",
-        Points(4, 2.3, 0.4),
+        Points(4, 2.2, 0.4),
         "A denial that only sets up the claim.",
         "The reader holds a wrong idea in mind before getting the right one.",
         "State Y.",
@@ -70,7 +70,7 @@ TELLS = (
     ),
     Tell(
         "no-no",
-        Points(4.5, 1.1),
+        Points(4.5, 1),
         "`No X, no Y`.",
         "A slogan about what is absent leaves out what is there.",
         "Say what it does.",
@@ -95,7 +95,7 @@ TELLS = (
     ),
     Tell(
         "dash-density",
-        Points(6.5, 6.1, 0.9),
+        Points(6, 6.5, 1.2),
         "Many em dashes.",
         "Each one joins two thoughts without saying how they relate.",
         "Recast the sentence; a swapped mark is no fix.",
@@ -105,7 +105,7 @@ TELLS = (
     ),
     Tell(
         "triad-density",
-        Points(3, 6.7, 2.2),
+        Points(3, 6.5, 2.2),
         "Many lists of three.",
         "When everything comes in threes, some items are there for the rhythm.",
         "Keep the items that matter.",
@@ -115,7 +115,7 @@ TELLS = (
     ),
     Tell(
         "shouting",
-        Points(3.5, 3.1, 0.4),
+        Points(3.5, 3, 0.4),
         "Capitals for emphasis.",
         "Volume tells the reader that something matters, and leaves out why.",
         "Give the reason.",
@@ -141,7 +141,7 @@ TELLS = (
     ),
     Tell(
         "paired-adjectives",
-        Points(4, 2.7, 0.8),
+        Points(4, 2.6, 0.8),
         "Long adjectives in pairs.",
         "The second is there for balance, and rarely adds to the first.",
         "Keep the one that you can back up.",
@@ -149,7 +149,8 @@ TELLS = (
         "Anyone may comment.",
         (
             pattern(
-                r"\b[a-z]{3,12}(?:al|ive|ic|ful|ous|ing) and [a-z]{3,12}(?:al|ive|ic|ful|ous) \w{1,30}",
+                r"\b[a-z]{3,12}(?:al|ive|ic|ful|ous|ing) and "
+                r"[a-z]{3,12}(?:al|ive|ic|ful|ous) \w{1,30}",
                 " and ",
             ),
         ),

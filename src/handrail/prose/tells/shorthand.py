@@ -46,7 +46,7 @@ def _fragments(page: Page) -> Iterator[Region]:
 TELLS = (
     Tell(
         "symbol-shorthand",
-        Points(3.5, 3, 1.4),
+        Points(3.5, 3, 1.3),
         "Arrows, plus signs and `~` in running text.",
         "An arrow can mean then, becomes, causes or calls, and the reader has to pick.",
         "Write then, and, about.",
@@ -56,7 +56,7 @@ TELLS = (
     ),
     Tell(
         "note-shorthand",
-        Points(4.5, 4.6, 2.3, per=250),
+        Points(4, 4.1, 2.4, per=250),
         "Note-taking marks such as `vs`, `10+`, `<5` and `a / b`.",
         "They save the writer a word and cost the reader a pause.",
         "Spell it out.",
@@ -70,7 +70,7 @@ TELLS = (
     ),
     Tell(
         "tacked-aside",
-        Points(2, 4.6, 1.4, per=250),
+        Points(2, 4.7, 1.3, per=250),
         "Lines that end in a remark in brackets.",
         "The reader cannot tell whether the remark is a reason, a condition or an example.",
         "Work it into the sentence, or cut it.",
@@ -93,7 +93,7 @@ TELLS = (
     ),
     Tell(
         "packed-list",
-        Points(3, 1.5, 0.5, per=250),
+        Points(3, 1.4, 0.4, per=250),
         "A run of items with no `and`, packed into brackets or after a colon.",
         "It lists what the writer thought of, and leaves the reader to sort it.",
         "Name the item that matters, or write the list out.",
@@ -118,7 +118,7 @@ TELLS = (
     ),
     Tell(
         "fragment",
-        Points(2, 13.7, 5.7, per=250),
+        Points(2, 13.9, 5.9, per=250),
         "Many lines in telegram style.",
         "Without articles and verbs, a line names a matter and says nothing about it.",
         "Write whole sentences.",
@@ -145,7 +145,7 @@ TELLS = (
     ),
     Tell(
         "list-stub",
-        Points(4.5, 1.6, 0.4, per=250),
+        Points(4.5, 1.5, 0.4, per=250),
         "A sentence that breaks off at `with:` or `for:`, for a list to finish.",
         "What follows is a heap of parts, and the sentence never says how they fit.",
         "Finish the sentence.",

@@ -30,7 +30,7 @@ TELLS = (
     ),
     Tell(
         "grand-phrase",
-        Points(4.5, 2, 0.5, per=250),
+        Points(4.5, 2, 0.4, per=250),
         "A phrase that claims importance and shows none.",
         "It would fit any subject, so it says nothing about this one.",
         "Say what happened, to whom and how much.",
@@ -56,7 +56,7 @@ TELLS = (
     ),
     Tell(
         "story-cliche",
-        Points(7, 2.4, 0.1),
+        Points(7, 2.3, 0.1),
         "A stock image of machine-written fiction.",
         "The same few gestures, sounds and lights turn up in every such story.",
         "Use a detail that belongs to this scene only.",
@@ -81,7 +81,7 @@ TELLS = (
     ),
     Tell(
         "inflated-vocab",
-        Points(4.5, 5.3, 2.1),
+        Points(4.5, 5.1, 2),
         "Praise in place of a fact.",
         "The reader cannot check it or act on it.",
         "Use a number or an example, or cut it.",
@@ -156,7 +156,7 @@ TELLS = (
     ),
     Tell(
         "shop-talk",
-        Points(5, 2.4, 0.9, per=250),
+        Points(5, 2.3, 0.9, per=250),
         "Engineers' slang, laid on thick.",
         "When things fire, land and own each other, the reader has to work out who does what.",
         "Use the plain verb or noun.",
@@ -177,7 +177,7 @@ TELLS = (
     ),
     Tell(
         "participle-tail",
-        Points(4, 3.2, 0.8),
+        Points(4, 3.5, 1),
         "A claimed benefit, tacked on to the end of a fact.",
         "It asserts an effect without showing it.",
         "Cut it, or show the effect.",
@@ -187,14 +187,15 @@ TELLS = (
             phrases(
                 """, ensuring|enabling|highlighting|emphasizing|reflecting|underscoring|showcasing
                 , fostering|demonstrating|enhancing|providing|offering|promoting|contributing
-                , revealing|leaving|leading|focusing|suggesting|transforming|shaping|reinforcing
-                , thereby|potentially; while maintaining|preserving|ensuring
+                , revealing|leaving|focusing|suggesting|transforming|shaping|reinforcing
+                , thereby|potentially; , leading to; while maintaining|preserving|ensuring
                 ^ this approach? ensures|enables|prevents|provides|keeps|avoids|guarantees
                 ^ this approach? eliminates|creates"""
             ),
             pattern(
                 r", (?!including|using|during|according|depending|something|nothing|anything"
-                r"|everything|assuming|having|being)[a-z]{3,12}ing (?:the|an?|its|their|them)\b"
+                r"|everything|assuming|having|being|returning|passing|calling)"
+                r"[a-z]{3,12}ing (?:the|an?|its|their|them)\b"
             ),
         ),
     ),
