@@ -123,6 +123,7 @@ SILENT = [
     "## Recommended layout\n\n" + fence("src/\n├── app.py\n└── ghost.py", ""),
     fence("src/\n|-- app/\n|-- components/\n|-- docs/\n|-- types/", ""),
     fence("npm run ci/release"),
+    "[The guide](docs/guide/)",
     "Proposed layout:\n\n" + fence("src/\n├── app.py\n└── ghost.py", ""),
     "`lib/old.py` <!-- memory-lint: ignore -->",
     "<!-- memory-lint: ignore -->\n`lib/old.py`",

@@ -91,6 +91,8 @@ NO_CLAIMS = [
     "The old X did this badly.",
     "Use `src/app.py` instead of X.",
     "Edit `src/app.py`, not X.",
+    "We also had an uppercase X.",
+    "It goes in X in your project.",
     "X was 4,000 lines long.",
     "Do not recreate X.",
     "Don't add X.",

@@ -42,6 +42,7 @@ ABSENT_BEFORE = _any(
     r"\b(?:there (?:is|are|was|were)|there's|has|have|had) (?:\w+ly |also )?(?:no|not|never)\b",
     r"\b(?:there (?:is|are)|do|does|did)(?:n't| not) (?:have|exist|an?|any|contain|ship|look)\b",
     r"\b(?:no longer|formerly|previously|originally|historically|once lived|got rid of)\b",
+    r"\bhad (?:an?|the)\b",
     r"\bused to (?:be|live|have|hold|sit|keep|use|exist)\b",
     r"\b(?:removed|deleted|dropped|retired|replaces|replaced|supersedes|superseded|renamed)\b",
     r"\b(?:moved|migrated|extracted|ported|split|merged|forked|vendored)\b.*\b(?:from|out of)\b",
@@ -102,6 +103,7 @@ ELSEWHERE = _any(
     r"\bon (?:the|a|my|your|that|another) (?:[\w§-]+ )?(?:server|machine|host|box|laptop|vps|"
     r"device|nas|pi|site|website)\b(?!-| side)",
     r"\b(?:on|in) (?:the |a )?(?:[\w§./-]+ )branch\b|\bon branch\b",
+    r"\bin your (?:own )?(?:project|repo|repository)\b",
 )
 
 EXAMPLE_BEFORE = _any(

@@ -33,7 +33,9 @@ _PLACEHOLDER = (
     r"(?i)(?:^|/)(?:your|my)[-_]|(?:^|[/_.-])(?:foo|foobar|baz|qux|xxx+|specific)(?![a-z])"
 )
 _HOST = re.compile(r"[a-z\d][a-z\d.-]*\.(?:com|org|net|io|dev|ai|app|land|co|in|me|cloud|xyz)/")
-_PRODUCT = re.compile(r"(?:[A-Z][a-z\d]*|node|next|nuxt|vue)\.js(?:/|$)|(?:console|process|this)\.")
+_PRODUCT = re.compile(
+    r"(?:[A-Z][a-z\d]*|node|next|nuxt|vue|io|d3|three|chart|sql)\.js(?:/|$)|(?:console|process|this)\."
+)
 # Names that people make up. They count as paths only if git once tracked them.
 _MADE_UP = (
     r"(?:^|[/_.-])(?:(?i:example|sample|some|something|new|other|name|filename|xyz|abc|etc|"

@@ -76,6 +76,8 @@ class Locator:
         tails = [tail]
         if not citation.path.endswith("/") and not has_extension(tail):  # As an import names it.
             tails += [tail + ending for ending in _MODULE_ENDINGS]
+        elif citation.form == LINK:  # As a site's address names a page.
+            tails += [f"{tail}.md", f"{tail}.mdx"]
         for tree in dict.fromkeys((self._forest.main, self.tree)):
             if any(map(tree.index.ending_with, tails)) or not tree.complete:
                 return True
