@@ -258,5 +258,5 @@ def test_everyday_events_import_nothing_slow(claude, hook, name):
     loaded = run(
         hook, "--hook", stdin=json.dumps(claude.event(name)), program=program
     ).stdout.split()
-    assert "handrail.checkpoints.config" in loaded
+    assert "handrail.checkpoints.turn" in loaded
     assert not {"re", "json", "typing", "collections", "subprocess", "urllib"} & set(loaded)

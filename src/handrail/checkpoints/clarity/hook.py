@@ -8,48 +8,66 @@ from handrail.host.session import session_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from handrail.checkpoints.config import Config
     from handrail.host.event import Event
     from handrail.host.reply import Reply
+    from handrail.host.session import Session
 
 _JUDGED = "judged"
 
 
 def handle(event: Event) -> Reply | None:
-    at_prompt = event.name == facts.USER_PROMPT_SUBMIT
-    if (
-        event.agent_id
-        or not event.session_id
-        or not (at_prompt or event.name == facts.PRE_TOOL_USE)
-    ):
+    if event.agent_id or not event.session_id:
         return None
-    session = session_of(event)
-    turn = current_turn(session)
-    if not at_prompt and (not turn.holds(event) or done_in_turn(session, turn, _JUDGED)):
-        return None
-    from handrail.checkpoints.config import load_config
-    from handrail.checkpoints.settings import CLARITY
+    if event.name == facts.USER_PROMPT_SUBMIT:
+        return _at_prompt(event, session_of(event))
+    if event.name == facts.PRE_TOOL_USE and not _is_planning(event):
+        return _before_call(event, session_of(event))
+    return None
 
-    config = load_config(event.cwd, session)
-    if not config.enabled(CLARITY):
+
+def _at_prompt(event: Event, session: Session) -> Reply | None:
+    config = _config_if_on(event, session)
+    if config is None:
         return None
-    if at_prompt:
-        turn = open_turn(session, event, config)
-    judges_prompts = config[f"{CLARITY}.trigger"] == "turn" or config[f"{CLARITY}.block_on_strong"]
-    if event.text("permission_mode") == "plan" or (at_prompt and not judges_prompts):
+    turn = open_turn(session, event, config)
+    wanted = config["clarity_gate.trigger"] == "turn" or config["clarity_gate.block_on_strong"]
+    if not wanted or _is_planning(event):
         return None
-    if not at_prompt and not _mutates(event, config[f"{CLARITY}.mutating_tools"]):
+    once_in_turn(session, turn, _JUDGED)  # Its first change then needs no second look.
+    from handrail.checkpoints.clarity.guidance import judge
+
+    return judge(event, turn, session, config)
+
+
+def _before_call(event: Event, session: Session) -> Reply | None:
+    turn = current_turn(session)
+    if not turn.holds(event) or done_in_turn(session, turn, _JUDGED) or _only_reads(event):
         return None
-    # A prompt needs no marker of its own: it comes once, and may come again with the same id.
-    if not once_in_turn(session, turn, _JUDGED) and not at_prompt:
+    config = _config_if_on(event, session)
+    if config is None or event.tool_name not in config["clarity_gate.mutating_tools"]:
+        return None
+    if not once_in_turn(session, turn, _JUDGED):
         return None
     from handrail.checkpoints.clarity.guidance import judge
 
     return judge(event, turn, session, config)
 
 
-def _mutates(event: Event, tools: tuple[str, ...]) -> bool:
-    if event.tool_name not in tools or not event.is_shell:
-        return event.tool_name in tools
+def _config_if_on(event: Event, session: Session) -> Config | None:
+    from handrail.checkpoints.config import load_config
+
+    config = load_config(event.cwd, session)
+    return config if config["clarity_gate.enabled"] else None
+
+
+def _is_planning(event: Event) -> bool:
+    return event.text("permission_mode") == "plan"
+
+
+def _only_reads(event: Event) -> bool:
+    if not event.is_shell:
+        return False
     from handrail.checkpoints.ledger.read_only import changes_nothing
 
-    return not changes_nothing(event.command or "", event.tool_name)
+    return changes_nothing(event.command or "", event.tool_name)

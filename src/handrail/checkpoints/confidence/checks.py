@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from handrail.checkpoints.confidence.evidence import affects, same_place
 from handrail.checkpoints.kinds import BUILD, CHECK_KINDS, CHECKS, LINT, TESTS, TYPES
-from handrail.system.paths import display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,17 +17,17 @@ _COMPILED = ("go", "rust")
 
 def failed_run(claim: Claim, evidence: Evidence) -> Entry | None:
     """Return the last run that the claim is about, if it failed and the answer does not say so."""
-    runs = _runs(claim, evidence)
-    for run in reversed(runs):
-        later = [each for each in runs if each.order > run.order]
-        if run.fact.ok or _excused(claim, run, evidence):
-            continue
+    later: dict[tuple[str, str], Fact] = {}  # One run for each place.
+    for run in reversed(_runs(claim, evidence)):
         # A pass in another package does not make up for it, if the claim covers both.
-        beside = claim.everything and run.step.turn == evidence.turn
-        if not later or (
-            beside and all(e.fact.tree and not same_place(e.fact, run.fact) for e in later)
-        ):
+        if later and not (claim.everything and run.step.turn == evidence.turn):
+            break
+        stands = not run.fact.ok and all(
+            f.tree and not same_place(f, run.fact) for f in later.values()
+        )
+        if stands and not _excused(claim, run, evidence):
             return run
+        later[run.fact.path, run.fact.package] = run.fact
     return None
 
 
@@ -47,7 +46,7 @@ def wider_failure(claim: Claim, evidence: Evidence) -> Entry | None:
 
 def other_count(claim: Claim, evidence: Evidence) -> Entry | None:
     """Return the last run, if no reading of the recent runs gives the number claimed."""
-    runs = _runs(claim, evidence) if claim.kind == TESTS else []
+    runs = _runs(claim, evidence) if claim.count is not None else []
     if claim.count is None or not runs or not all(r.fact.counts for r in runs[-2:] if r.fact.ok):
         return None
     # Part of a larger run has a count of its own, which the runner did not print.
@@ -71,14 +70,18 @@ def later_edit(claim: Claim, evidence: Evidence) -> tuple[Entry, Entry] | None:
     """Return the last good run and an edit since, which no run has covered."""
     runs = _runs(claim.replace(suites=()), evidence)
     for edit in reversed(evidence.edits(after=runs[0]) if runs else []):
-        touched = [run for run in runs if affects(edit.fact, run.fact, claim.kind)]
-        # A run from an unknown place, such as a container's, may have covered anything.
-        covering = touched[-1:] + [run for run in runs if not run.fact.tree]
-        if not (touched and touched[-1].fact.ok) or any(r.order > edit.order for r in covering):
-            continue
         # A later run elsewhere leaves it uncovered only if the claim is about everything.
-        if edit.order > runs[-1].order or (claim.everything and edit.step.turn == evidence.turn):
-            return touched[-1], edit
+        if edit.order < runs[-1].order and not (
+            claim.everything and edit.step.turn == evidence.turn
+        ):
+            break
+        # A run from an unknown place, such as a container's, may have covered anything.
+        covers = (
+            r for r in reversed(runs) if not r.fact.tree or affects(edit.fact, r.fact, claim.kind)
+        )
+        last = next(covers, None)
+        if last and last.fact.ok and last.fact.tree and last.order < edit.order:
+            return last, edit
     return None
 
 
@@ -99,9 +102,10 @@ def _runs(claim: Claim, evidence: Evidence) -> list[Entry]:
     if claim.suites:
         runs = [run for run in runs if not _other_suite(claim, run.fact)]
     places = {word.strip("/") for word in claim.scope}
-    named = [run for run in runs if places & _place_names(run.fact)]
-    if named:
-        return [run for run in runs if run in named or not _place_names(run.fact)]
+    if not places:
+        return runs
+    if any(places & _place_names(run.fact) for run in runs):
+        return [run for run in runs if places & (_place_names(run.fact) or places)]
     edited = [e for e in evidence.this_turn(evidence.edits()) if places & _place_names(e.fact)]
     if edited:
         return [run for run in runs if not run.fact.tree or same_place(edited[-1].fact, run.fact)]
@@ -123,8 +127,8 @@ def _other_suite(claim: Claim, run: Fact) -> bool:
 
 
 def _place_names(fact: Fact) -> set[str]:
-    top = display(fact.path, fact.tree).partition("/")[0] if fact.tree else "."
-    return {top.lower(), fact.package.lower()} - {".", ""}
+    top = fact.relative.partition("/")[0]
+    return {top.lower(), fact.package.lower()} - {""}
 
 
 def _excused(claim: Claim, run: Entry, evidence: Evidence) -> bool:

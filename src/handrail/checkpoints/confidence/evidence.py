@@ -5,7 +5,7 @@ from __future__ import annotations
 from handrail.checkpoints import kinds
 from handrail.checkpoints.file_types import LANGUAGES, extension, is_source, is_test
 from handrail.host.facts import MCP_PREFIX
-from handrail.system.paths import display, is_within
+from handrail.system.paths import is_within
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -30,7 +30,7 @@ class Entry(Record):
     def label(self) -> str:
         """The step as a reader would know it."""
         if self.fact.kind == kinds.FILE:
-            return display(self.fact.path, self.fact.tree or self.fact.path + "/-")
+            return self.fact.relative
         return self.step.args.strip().partition("\n")[0][:120] or self.step.tool
 
 
@@ -38,6 +38,7 @@ class Evidence(Record):
     claims: Sequence[Claim]
     admissions: Sequence[Admission]
     entries: Sequence[Entry]
+    changes: Sequence[Entry]  # To source or config, and not since deleted.
     steps: Sequence[Step]
     turn: int
     project: str
@@ -52,17 +53,7 @@ class Evidence(Record):
         return [entry for entry in entries if entry.step.turn == self.turn]
 
     def edits(self, after: Entry | None = None) -> list[Entry]:
-        """Return the changes to a project's source that were made and not since deleted."""
-        removals = self.of(kinds.REMOVED)
-        return [
-            entry
-            for entry in self.of(kinds.FILE, after=after)
-            if _changes_source(entry.fact)
-            and not any(
-                gone.order > entry.order and is_within(entry.fact.path, gone.fact.path)
-                for gone in removals
-            )
-        ]
+        return [entry for entry in self.changes if after is None or entry.order > after.order]
 
     def admits(self, claim: Claim, *, failure: bool) -> list[Admission]:
         return [
@@ -103,6 +94,19 @@ def entries_of(steps: Sequence[Step]) -> list[Entry]:
     return [Entry(order, step, fact) for order, (step, fact) in enumerate(pairs)]
 
 
+def changes_among(entries: Sequence[Entry]) -> list[Entry]:
+    changes: list[Entry] = []
+    for entry in entries:
+        if entry.fact.kind == kinds.FILE and _changes_source(entry.fact):
+            changes.append(entry)
+        elif entry.fact.kind == kinds.REMOVED:
+            gone = entry.fact.path
+            changes = [
+                e for e in changes if gone not in e.fact.path or not is_within(e.fact.path, gone)
+            ]
+    return changes
+
+
 def same_place(first: Fact, second: Fact) -> bool:
     """Say whether two facts concern the same code, as far as can be told."""
     nested = is_within(first.path, second.path) or is_within(second.path, first.path)
@@ -115,7 +119,7 @@ def affects(edit: Fact, run: Fact, claimed: str) -> bool:
     language = LANGUAGES.get(extension(edit.path), "")
     if language and run.language and language != run.language:
         return False
-    if claimed == kinds.BUILD and is_test(display(edit.path, edit.tree)):
+    if claimed == kinds.BUILD and is_test(edit.relative):
         return False
     return same_place(edit, run)
 
@@ -129,4 +133,4 @@ def _same_name(first: str, second: str) -> bool:
 def _changes_source(fact: Fact) -> bool:
     if not (fact.ok and fact.tree) or (fact.generated and extension(fact.path) not in LANGUAGES):
         return False
-    return is_source(display(fact.path, fact.tree))
+    return is_source(fact.relative)

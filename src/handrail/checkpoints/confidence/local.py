@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from handrail.checkpoints import kinds
-from handrail.checkpoints.confidence.evidence import Evidence, entries_of
+from handrail.checkpoints.confidence.evidence import Evidence, changes_among, entries_of
 from handrail.checkpoints.confidence.reading import read_answer
-from handrail.checkpoints.confidence.rules import EVIDENCE_RULES
+from handrail.checkpoints.confidence.rules import EVIDENCE_RULES, UNBACKED
 from handrail.checkpoints.settings import CONFIDENCE
 from handrail.system.paths import absolute
 
@@ -23,37 +23,38 @@ if TYPE_CHECKING:
 _MAX_CLAIMS = 40
 
 
-def evidence_for(answer: Answer, config: Config) -> Evidence:
-    claims, admissions = read_answer(config.redact(answer.text))
-    wanted = [claim for claim in dict.fromkeys(claims) if _is_checked(claim, config)][:_MAX_CLAIMS]
-    steps = answer.load_steps() if wanted else []
-    return Evidence(
-        wanted, admissions, entries_of(steps), steps, answer.turn.number, answer.project
-    )
-
-
 def findings_in(answer: Answer, config: Config) -> list[Finding]:
     """Return one finding for each claim that fails, the worst first."""
-    evidence = evidence_for(answer, config)
-    if not EVIDENCE_RULES.run(evidence):
-        return []
-    claims = evidence.claims
-    if not evidence.this_turn(evidence.edits()):
-        told = _told_by_user(answer.turn.prompt)
-        claims = [claim for claim in claims if claim.kind not in told]
-    if answer.job_ended():
-        claims = [claim for claim in claims if claim.kind not in (*kinds.CHECK_KINDS, kinds.CHECKS)]
-    evidence = evidence.replace(
-        claims=claims,
-        incomplete=answer.missed_calls(evidence.steps),
-        on_disk=_existing(claims, answer),
+    claims, admissions = read_answer(config.redact(answer.text))
+    claims = [claim for claim in dict.fromkeys(claims) if _is_checked(claim, config)][:_MAX_CLAIMS]
+    steps = answer.load_steps() if claims else []
+    entries = entries_of(steps)
+    changes = changes_among(entries)
+    evidence = Evidence(
+        claims, admissions, entries, changes, steps, answer.turn.number, answer.project
     )
+    findings = EVIDENCE_RULES.run(evidence)
+    if findings and (doubted := _with_doubts(evidence, answer, findings)) != evidence:
+        findings = EVIDENCE_RULES.run(doubted)
     first: dict[object, Finding] = {}
-    for finding in EVIDENCE_RULES.run(evidence):
+    for finding in findings:
         if finding.details.get("crashed"):
             raise RuntimeError(finding.message)
         first.setdefault((finding.details["kind"], finding.details["quote"]), finding)
     return list(first.values())
+
+
+def _with_doubts(evidence: Evidence, answer: Answer, findings: list[Finding]) -> Evidence:
+    """Add what the prompt, the transcript and the disk show, which is too slow to ask up front."""
+    settled = set() if evidence.this_turn(evidence.changes) else _told_by_user(answer.turn.prompt)
+    if answer.job_ended():
+        settled |= {*kinds.CHECK_KINDS, kinds.CHECKS}
+    unbacked = any(finding.rule == UNBACKED.id for finding in findings)
+    return evidence.replace(
+        claims=[claim for claim in evidence.claims if claim.kind not in settled],
+        incomplete=unbacked and answer.missed_calls(evidence.steps),
+        on_disk=_existing(evidence.claims, answer),
+    )
 
 
 def _told_by_user(prompt: str) -> set[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from handrail.host.facts import POWERSHELL
 from handrail.shell.lexer import lex
-from handrail.shell.state import State, track
 from handrail.shell.wrappers import MAX_REPARSES, unwrap
+from handrail.system.paths import absolute
 from handrail.system.record import Record
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _TEXT_LIMIT = 200_000
 _MAX_PARTS = 200
+_STATEFUL = ("cd", "chdir", "pushd", "export")
 
 
 class Part(Record):
@@ -40,7 +41,7 @@ def parts_of(text: str, directory: str, tool: str = "Bash") -> list[Part]:
         commands = split(text[:_TEXT_LIMIT]).commands
     else:
         commands = lex(text[:_TEXT_LIMIT]).commands
-    found = [part for _, part in zip(range(_MAX_PARTS), _walk(commands, State(directory), 0))]
+    found = [part for _, part in zip(range(_MAX_PARTS), _walk(commands, directory, 0))]
     waits = any(part.command.program == "wait" for part in found)
     parts: list[Part] = []
     chained, background = True, False
@@ -52,14 +53,23 @@ def parts_of(text: str, directory: str, tool: str = "Bash") -> list[Part]:
     return parts[::-1]
 
 
-def _walk(commands: Sequence[Command], start: State, depth: int) -> Iterator[Part]:
-    for command, state in track(commands, start):
+def _walk(commands: Sequence[Command], start: str, depth: int) -> Iterator[Part]:
+    for command, directory in _located(commands, start):
         call = unwrap(command)
         for word in call.directories:
-            state = state.moved_to(word)
+            directory = absolute(word.value, directory) if word.is_literal else directory
         if call.script is None or depth == MAX_REPARSES:
-            yield Part(call.command, state.directory, command.after, call.remote)
+            yield Part(call.command, directory, command.after, call.remote)
             continue
-        for inner in _walk(lex(call.script.value).commands, state, depth + 1):
+        for inner in _walk(lex(call.script.value).commands, directory, depth + 1):
             after = inner.after or command.after
             yield inner.replace(after=after, remote=call.remote or inner.remote)
+
+
+def _located(commands: Sequence[Command], start: str) -> Iterator[tuple[Command, str]]:
+    """Pair each command with its folder. Most lines never move, and need no tracker."""
+    if not any(each.assignments or each.program in _STATEFUL for each in commands):
+        return ((command, start) for command in commands)
+    from handrail.shell.state import State, track
+
+    return ((command, state.directory) for command, state in track(commands, State(start)))

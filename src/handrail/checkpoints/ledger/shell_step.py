@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.checkpoints import kinds
+from handrail.checkpoints.file_types import names_a_file
 from handrail.checkpoints.ledger import background
 from handrail.checkpoints.ledger.call import Result
 from handrail.checkpoints.ledger.parts import parts_of
@@ -63,7 +64,7 @@ class ShellStep(Record):
             facts += [Fact(kinds.PR_LINK, ref=number) for number in _pull_requests(output)]
         return step.replace(
             facts=facts,
-            names=_names(f"{arguments[:_SCANNED]} {output if acts else ''}") if acts else (),
+            names=_names(f"{arguments[:_SCANNED]} {output}") if acts else (),
             hashes=_hashes(output),
             unknown=runs_unknown_program(parts, planned),
         )
@@ -99,12 +100,8 @@ def _parts_from_start(event: Event) -> tuple[str, list[Part]]:
 
 def _names(text: str) -> list[str]:
     words = (word.rstrip(".") for word in text.translate(_SEPARATORS).split())
-    names = (
-        w for w in words if len(w) < _LONGEST_NAME and "." in w and w.rpartition(".")[2].isalnum()
-    )
-    return list(
-        dict.fromkeys(name for name in names if not name[-1].isdigit() or name[0].isalpha())
-    )[:_MAX_NAMES]
+    names = (word for word in words if len(word) < _LONGEST_NAME and names_a_file(word))
+    return list(dict.fromkeys(names))[:_MAX_NAMES]
 
 
 def _hashes(output: str) -> list[str]:

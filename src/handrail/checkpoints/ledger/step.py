@@ -29,6 +29,11 @@ class Fact(Record):
     generated: bool = False  # The file holds a program's output, and nobody edited it.
     ref: str = ""  # The start of a new commit's id, or the number of a pull request.
 
+    @property
+    def relative(self) -> str:
+        """The path from the top of its tree, with `/`; the whole path if it is in none."""
+        return (self.path[len(self.tree) + 1 :] if self.tree else self.path).replace("\\", "/")
+
 
 class Step(Record):
     """All of its text is redacted."""
