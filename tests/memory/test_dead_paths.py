@@ -83,7 +83,7 @@ SILENT = [
     "[`lib/old.py`](https://example.com/lib/old.py), https://example.com/lib/old.py",
     "`src/<name>.py`, `src/{id}.py`, `src/[slug]/page.tsx`, `$DIR/lib/old.py`, `src/…/a.py`",
     "src/<name>/old.py and src/{a,b}/old.py and src/**/old.py and <root>/lib/old.py",
-    "`path/to/a.py`, `src/your-app.py`, `src/my-module/a.py`, `src/foo.py`",
+    "`path/to/a.py`, `src/your-app.py`, `src/my-module/a.py`, `src/foo.py`, `./script.sh`",
     "`tests/specific_test.py`",
     "`src/*.py`, `lib/ol?.py`, `src/.../a.py`, `src/ComponentName.tsx`, `docs/YYYY-MM-DD.md`",
     "`host.dev/lib/old.py`, `net/http`, `@scope/pkg`, `owner/repo`, `text/html`, `src/store.Load`",

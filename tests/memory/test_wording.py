@@ -139,6 +139,8 @@ EXAMPLES = [
     "It relocates into X in the next phase.",
     "New modules go in X.",
     "Examples:\n\n- X",
+    "This fails:\n\n- X",
+    "The following is wrong:\n\n- X",
     "One class for each file (X, etc.).",
 ]
 

@@ -42,6 +42,7 @@ _MADE_UP = (
     r"placeholder|whatever|your|my|my(?!sql|py|st)[a-z]+|slug|timestamp)(?![a-z])"
     r"|[XYN](?![A-Za-z])|YYYY|XX|NN)|[a-z](?:Name(?![a-z])|Foo|Xxx|XXX)|(?:^|/)use(?:My|New)"
     r"|(?:^|/)(?:test_)?(?i:file|module|feature|component|thing|bar)(?:[./]|_test|_spec|$)"
+    r"|(?:^|/)script\."
 )
 
 
