@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -32,11 +33,12 @@ def launch(plugin_root: str) -> None:
 
     installation.set_plugin_root(os.path.normpath(plugin_root))
     packages.activate()
-    status = main()
     if "--hook" in sys.argv[2:3]:
-        # The reply is flushed, and tearing Python down only keeps the host waiting.
-        os._exit(status)
-    sys.exit(status)
+        # A hook is short-lived. Collecting garbage often, and tearing Python down once the reply
+        # is flushed, only keep the host waiting.
+        gc.set_threshold(100_000)
+        os._exit(main())
+    sys.exit(main())
 
 
 def _console_script(name: str) -> Callable[[], int]:

@@ -9,7 +9,7 @@ from handrail.validation.sanitise import sanitise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from handrail.prose.verdict import Group, Judgement
     from handrail.validation.finding import Finding
@@ -42,17 +42,26 @@ def _report(judgement: Judgement, room: int, blocked: bool) -> str:
         f"Score {judgement.score:g}, threshold {judgement.threshold:g}."
     )
     groups = judgement.causes
-    # Fewer places come first, since the agent can find the rest of a habit that it has been told.
-    attempts = [(len(groups), *detail) for detail in _DETAIL]
-    attempts += [(kept, *_DETAIL[-1]) for kept in reversed(range(1, len(groups)))]
-    for kept, places, width in attempts:
-        lines = [opening, *(line for g in groups[:kept] for line in _lines(g, places, width))]
-        if groups[kept:]:
-            lines.append(sanitise(f"Also: {', '.join(g.rule for g in groups[kept:])}.", 150))
+    for listed in _listings(groups):
+        lines = [opening, *listed]
+        if rest := groups[len(listed) :]:
+            lines.append(sanitise(f"Also: {', '.join(group.rule for group in rest)}.", 150))
         text = "\n".join(lines)
         if len(text) <= room:
             break
     return text[:room]
+
+
+def _listings(groups: Sequence[Group]) -> Iterator[list[str]]:
+    """Yield ever shorter accounts of the first groups, with one text for each group.
+
+    Fewer places come first, since the agent can find the rest of a habit that it has been told.
+    """
+    for places, width in _DETAIL:
+        listed = ["\n".join(_lines(group, places, width)) for group in groups]
+        yield listed
+    for kept in reversed(range(1, len(groups))):
+        yield listed[:kept]
 
 
 def _lines(group: Group, places: int, width: int) -> list[str]:

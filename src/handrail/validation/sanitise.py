@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 DEFAULT_LIMIT = 2000
+_PLAIN = frozenset(map(chr, range(0x20, 0x7F)))
 _SPACED = ("Cc", "Zl", "Zp")
 _DROPPED = ("Cf", "Cs")
 # Invisible, though Unicode does not class them as format characters.
@@ -30,13 +31,13 @@ def _printable(text: str) -> str:
     from unicodedata import category
 
     table: dict[int, str] = {}
-    for character in set(text):
+    for character in set(text) - _PLAIN:
         code, kind = ord(character), category(character)
         if kind in _SPACED:
             table[code] = " "
         elif kind in _DROPPED or any(low <= code <= high for low, high in _INVISIBLE_RANGES):
             table[code] = ""
-    return text.translate(table)
+    return text.translate(table) if table else text
 
 
 def _disarm_tags(text: str) -> str:
