@@ -54,6 +54,6 @@ def test_a_long_session(session, host, project, tmp_path):
     assert len(replies) > 2 * CALLS or host == "codex"
     assert [left for left in processes_with(str(played.home)) if b"handrail" in left] == []
     files = [path for path in state.rglob("*") if path.is_file()]
-    assert 0 < len(files) < 50
+    assert 0 < len(files) < CALLS // 10 + 10  # One for each draft, and a few for the session.
     assert sum(path.stat().st_size for path in files) < 2_000_000
     assert "hook" not in json.dumps(played.tool_results)

@@ -140,7 +140,7 @@ EXAMPLES = [
     "New modules go in X.",
     "Examples:\n\n- X",
     "This fails:\n\n- X",
-    "The following is wrong:\n\n- X",
+    "The following would pass:\n\n- X",
     "One class for each file (X, etc.).",
 ]
 

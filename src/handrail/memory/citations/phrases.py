@@ -108,7 +108,7 @@ ELSEWHERE = _any(
 
 EXAMPLE_BEFORE = _any(
     r"\b(?:e\.g\b|eg\b|ex[.:]|for (?:example|instance)|such as|like\b|example\b|suppose|imagine)",
-    r"\b(?:this|these|the following) (?:would )?(?:fails?|pass(?:es)?|is (?:wrong|invalid)):$",
+    r"\b(?:this|these|the following) (?:would )?(?:fails?|pass(?:es)?):$",
     r"例如|比如|示例|例:|如 ?$|例えば",
 )
 EXAMPLE_AFTER = _any(
