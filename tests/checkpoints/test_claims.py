@@ -176,6 +176,10 @@ NOT_CLAIMS = """
     The transaction is committed.
     We committed to this approach early.
     Committed checkpoints are kept for a week.
+    Committed storage format - Fixed the numbering.
+    Committed assets live in one folder.
+    Committed fixtures grow over time.
+    Pushed items go to the front.
     See committed.go for that.
     The lock file is committed to the repo.
     Nothing has been pushed.

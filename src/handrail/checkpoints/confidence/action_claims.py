@@ -24,12 +24,15 @@ _HASH = r"§hash\d+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b"
 _ENDS = r"\s*$|\s*(?:[^\w\s§.\]/]|\.(?!\w))"
 _STATE = rf"(?:'s| is| are| was| were)? {_ADVERBS}(?:(?:[\w§]+,? ){{1,4}}and )?"
 _BRANCH = r"(?:\w+ ){0,3}?(?:main|master|origin|remote|branch|upstream|fork|github|PR|§|\w+/)"
-_THING = r"(?:[\w§-]+ ){0,3}(?:changes?|fix(?:es)?|commits?|branch|work|files?|updates?|tags?|code)"
+_THING = (
+    r"(?:[\w§][\w§-]* ){0,3}"
+    r"(?:changes?|fix(?:es)?|commits?|branch(?:es)?|work|files?|updates?|tags?|code)(?![a-z])"
+)
 # What may follow "committed" or "pushed" when it is meant in git's sense.
 _OBJECT = (
-    rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|but|as|it|them|everything|all|"
-    rf"both|locally|successfully|too|now|with|up|(?:in|at) (?:commit )?§hash|{_HASH}|§code|"
-    rf"(?:to|on) {_BRANCH}|{_THING})"
+    rf"{_ENDS}| (?:and (?:\w+ed|ready|force|I|the|it|all|up|will)|(?:but|as|it|them|everything|all|"
+    rf"both|locally|successfully|too|now|with(?:out)?|up(?:stream)?)\b|(?:in|at) (?:commit )?§hash|"
+    rf"{_HASH}|§code|(?:to|on) {_BRANCH}|{_THING})"
 )
 _REQUEST = r"(?:PR|pull request|MR|merge request)"
 _LETTER = r"(?:e-?mails?|mails?)"
