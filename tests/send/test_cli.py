@@ -119,6 +119,11 @@ def test_scan_lists_every_mail_path_and_proposes_a_config(web):
     assert not (web / CONFIG).exists()
 
 
+def test_scan_prints_the_modules_that_send_before_those_that_import_them(web):
+    listed = cli(web, "scan").stdout.partition("modules can send mail:\n")[2].partition("\n\n")[0]
+    assert ["→" in line for line in listed.splitlines()] == [False, False, True, True]
+
+
 def test_the_proposed_config_frees_the_server_and_guards_its_routes(web):
     write_files(web, {CONFIG: cli(web, "scan").stdout.partition(f"{CONFIG}:\n")[2]})
 

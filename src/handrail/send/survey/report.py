@@ -10,7 +10,7 @@ from handrail.send import messages
 from handrail.send.discovery import CONFIG_NAME
 from handrail.send.proposal import propose_config
 from handrail.send.scan import scan
-from handrail.send.survey.model import KINDS, TASK, MailPath, Survey
+from handrail.send.survey.model import KINDS, MODULE, TASK, MailPath, Survey
 from handrail.system.console import paint, print_json, wants_colour
 from handrail.validation.render.text import count
 
@@ -49,7 +49,9 @@ def _fields(path: MailPath) -> dict[str, object]:
 
 def _as_text(survey: Survey, config: dict[str, Any]) -> Iterator[str]:
     colour = wants_colour()
-    groups = [(kind, [path for path in survey.paths if path.kind == kind]) for kind in KINDS]
+    # Hundreds of modules may import the few that send, so those few come first.
+    found = sorted(survey.paths, key=lambda path: path.kind == MODULE and len(path.refusal.chain))
+    groups = [(kind, [path for path in found if path.kind == kind]) for kind in KINDS]
     headed = [(f"{count(len(paths), kind)} can send mail:", paths) for kind, paths in groups]
     for heading, paths in (*headed, ("Refused, since it cannot be judged:", survey.unjudged)):
         if paths:
