@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-_OPENING = "---\n"
+_FENCE = "---"
 _FIRST_LINE = 2  # Of the file, on which the block starts.
 _MOST_LINES_REPAIRED = 1000
 
@@ -45,15 +45,24 @@ class Frontmatter(Record):
 def split(text: str) -> tuple[str | None, str]:
     """Return the block and the body. With no block, that is None and the whole text.
 
-    A block opens with `---` on line 1 and ends at the next line that is exactly `---`.
+    A block opens with `---` on line 1 and ends at the next such line. As in both hosts, blanks may
+    follow the dashes.
     """
-    if text.startswith(_OPENING):
-        end = text.find("\n---\n", len(_OPENING) - 1)
-        if end < 0 and text.endswith("\n---"):
-            end = len(text) - len("\n---")
-        if end >= 0:
-            return text[len(_OPENING) : end + 1], text[end + len("\n---\n") :]
+    start = _after_fence(text, 0)
+    end = text.find(f"\n{_FENCE}") if start else -1
+    while end >= 0:
+        if body := _after_fence(text, end + 1):
+            return text[start : end + 1], text[body:]
+        end = text.find(f"\n{_FENCE}", end + 1)
     return None, text
+
+
+def _after_fence(text: str, start: int) -> int:
+    """Return where the next line starts if the line at `start` is a fence, and otherwise 0."""
+    if not text.startswith(_FENCE, start):
+        return 0
+    end = text.find("\n", start) + 1 or len(text)
+    return end if text[start:end].rstrip(" \t\n") == _FENCE else 0
 
 
 def parse(text: str, *, repair: bool = False) -> Frontmatter:
@@ -102,9 +111,9 @@ def field(text: str, key: str) -> Any:
 
 
 def _why_no_block(text: str) -> str:
-    if text.startswith(_OPENING):
+    if _after_fence(text, 0):
         return 'no line of exactly "---" closes it'
-    if text.lstrip().startswith("---"):
+    if text.lstrip().startswith(_FENCE):
         return 'line 1 must be exactly "---", with nothing before or after it'
     return 'the file does not start with a "---" line'
 

@@ -53,7 +53,7 @@ def _has_broken_block(page: Page) -> bool:
         return page.source.problem is not None
     if page.front.block is None:
         return (
-            re.match(r"---\n[\w-]+:\s", page.source.text) is not None
+            re.match(r"---[ \t]*\n[\w-]+:\s", page.source.text) is not None
             and "\n---" not in page.source.text
         )
     return any(line.strip()[:1] not in ("", "#") for line in page.front.block.split("\n"))
