@@ -7,7 +7,7 @@ import pytest
 
 from handrail.send.supervisor import DEADLINE_SECONDS, ask_analyzer
 from handrail.send.verdict import Call
-from tests.send.samples import SENDS_PY
+from tests.send.samples import SENDS_PY, SENDS_SH
 from tests.support.projects import write_files
 
 PROSE = "Never run `mail -s x a@example.com` here, it's said.\n" * 40_000
@@ -133,6 +133,15 @@ def test_a_limit_refuses_only_what_is_past_it(judge, command, files, cause):
 
     assert (refusal and refusal.rule) == (cause and "cannot-judge")
     assert cause is None or cause in refusal.what
+
+
+@pytest.mark.parametrize(
+    ("command", "rule"), [("./jobs", None), ("rm -r jobs; cat send.sh > jobs; ./jobs", "send")]
+)
+def test_a_folder_is_no_program_until_a_script_takes_its_name(judge, command, rule):
+    refusal = judge(command, {"jobs/a.sh": "ls\n", "send.sh": SENDS_SH})
+
+    assert (refusal and refusal.rule) == rule
 
 
 @pytest.mark.parametrize(("head", "refused"), [(b"# text\n" * 1000, True), (b"\x7fELF\2", False)])

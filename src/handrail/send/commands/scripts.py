@@ -28,6 +28,8 @@ def script_by_path(command: Command, scene: Scene) -> Iterator[Code]:
     if ("/" not in name and "\\" not in name) or not scene.is_guarded:
         return
     path, program = scene.path(name), command.program
+    if os.path.isdir(path) and path not in scene.files.written:  # No shell can run a folder.
+        return
     is_known = programs.kind_named(program) or language_of_program(program) or program in WRAPPERS
     is_system = os.path.basename(os.path.dirname(path)) in _PROGRAM_FOLDERS
     if is_within(path, scene.policy.root) or not (is_known and is_system):
