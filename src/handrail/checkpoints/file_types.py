@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from handrail.system.tree_paths import leaf
+
 _BY_LANGUAGE = {
     "python": "py pyi pyx",
     "js": "js jsx mjs cjs ts tsx mts cts vue svelte astro css scss sass less",
@@ -33,12 +35,12 @@ _OWN_RECORDS = ("deliverables.json", "substrate.json", ".handrail.json")
 
 
 def extension(path: str) -> str:
-    name = path.rpartition("/")[2]
+    name = leaf(path)
     return name.rpartition(".")[2] if "." in name else ""
 
 
 def names_a_file(text: str) -> bool:
-    return extension(text) in EXTENSIONS or text.rpartition("/")[2] in _BARE_NAMES
+    return extension(text) in EXTENSIONS or leaf(text) in _BARE_NAMES
 
 
 def same_sort(first: str, second: str) -> bool:

@@ -5,6 +5,7 @@ COMMIT, PUSH, PR, MAIL, FILE = "commit", "push", "pr", "mail", "file"
 CHECKS = "checks"  # A check of no stated kind: "all green", `make check`.
 
 CHECK_KINDS = (TESTS, BUILD, LINT, TYPES)
+ANY_CHECK = (*CHECK_KINDS, CHECKS)
 COMMAND_KINDS = (*CHECK_KINDS, COMMIT, PUSH, PR, MAIL)
 CLAIM_KINDS = (*COMMAND_KINDS, FILE)
 

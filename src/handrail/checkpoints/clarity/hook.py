@@ -56,9 +56,10 @@ def _before_call(event: Event, session: Session) -> Reply | None:
 
 def _config_if_on(event: Event, session: Session) -> Config | None:
     from handrail.checkpoints.config import load_config
+    from handrail.checkpoints.settings import CLARITY
 
     config = load_config(event.cwd, session)
-    return config if config["clarity_gate.enabled"] else None
+    return config if config.enabled(CLARITY) else None
 
 
 def _is_planning(event: Event) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from handrail.checkpoints.file_types import same_sort
 from handrail.system.record import Record
+from handrail.system.tree_paths import leaf
 from handrail.validation.finding import WARN
 from handrail.validation.rule import Registry, Rule
 from handrail.validation.suggest import edit_distance
@@ -56,7 +57,7 @@ def _ambiguous(references: References) -> Iterator[Finding]:
 def _near(path: str, files: Sequence[str]) -> list[str]:
     """Return the files that `path` may be a slip for, the closest first."""
     depth, stem = path.count("/") + 1, path.rpartition(".")[0]
-    limit = 2 if len(stem.rpartition("/")[2]) >= _TWO_EDITS_FROM else 1
+    limit = 2 if len(leaf(stem)) >= _TWO_EDITS_FROM else 1
     # Two edits leave one of three pieces whole, which rules most files out at little cost.
     size = len(path) // 4
     first, second, third = (path.lower()[n * (size + 1) :][:size] for n in range(3))

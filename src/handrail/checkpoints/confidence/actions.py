@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from handrail.checkpoints import kinds
+from handrail.system.tree_paths import leaf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def _writes(claim: Claim, evidence: Evidence) -> list[Entry]:
 
 
 def _named(claim: Claim, evidence: Evidence) -> bool:
-    name = claim.target.rpartition("/")[2]
+    name = leaf(claim.target)
     return any(name in step.names and not step.failed for step in evidence.steps)
 
 

@@ -8,8 +8,7 @@ from handrail.checkpoints.confidence.check_claims import SUBJECT
 from handrail.checkpoints.confidence.claim import Admission
 from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.kinds import (
-    CHECK_KINDS,
-    CHECKS,
+    ANY_CHECK,
     COMMIT,
     DIRTY_TREE,
     MAIL,
@@ -94,7 +93,7 @@ def _omissions(clause: str, about: Sequence[str]) -> list[str]:
         found += [kind for kind, (_, verb) in _ACTIONS.items() if _has(_NEGATED + verb, clause)]
     if _has(_NOT_RUN, clause):
         vague = _has(r"\b(?:run|ran|tested|verified) (?:it|them|this|anything)\b|^\W*unte", clause)
-        found += about or ((*CHECK_KINDS, CHECKS) if vague else ())
+        found += about or (ANY_CHECK if vague else ())
     return found
 
 

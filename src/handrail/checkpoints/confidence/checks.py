@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.checkpoints.confidence.evidence import affects, same_place
-from handrail.checkpoints.kinds import BUILD, CHECK_KINDS, CHECKS, LINT, TESTS, TYPES
+from handrail.checkpoints.kinds import ANY_CHECK, BUILD, CHECKS, LINT, TESTS, TYPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def _runs(claim: Claim, evidence: Evidence) -> list[Entry]:
     elsewhere = ("", evidence.project)  # A good run in an unknown place gets the benefit of doubt.
     runs = [
         run
-        for run in evidence.of(*CHECK_KINDS, CHECKS)
+        for run in evidence.of(*ANY_CHECK)
         if _speaks_for(run.fact, claim.kind)
         and (
             not worked_in

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from handrail.checkpoints.confidence.claim import Admission, Claim
     from handrail.checkpoints.ledger.step import Fact, Step
 
-_CHECKS = (*kinds.CHECK_KINDS, kinds.CHECKS)
 _SUBAGENT_TOOLS = ("Task", "Agent", "spawn_agent", "wait_agent")
 
 
@@ -87,7 +86,9 @@ def entries_of(steps: Sequence[Step]) -> list[Entry]:
             if fact.kind == kinds.STASHED:
                 stashed_at = len(pairs)
             elif fact.kind == kinds.RESTORED and stashed_at is not None:
-                pairs[stashed_at:] = [p for p in pairs[stashed_at:] if p[1].kind not in _CHECKS]
+                pairs[stashed_at:] = [
+                    p for p in pairs[stashed_at:] if p[1].kind not in kinds.ANY_CHECK
+                ]
                 stashed_at = None
             else:
                 pairs.append((step, fact))

@@ -48,7 +48,7 @@ def _with_doubts(evidence: Evidence, answer: Answer, findings: list[Finding]) ->
     """Add what the prompt, the transcript and the disk show, which is too slow to ask up front."""
     settled = set() if evidence.this_turn(evidence.changes) else _told_by_user(answer.turn.prompt)
     if answer.job_ended():
-        settled |= {*kinds.CHECK_KINDS, kinds.CHECKS}
+        settled.update(kinds.ANY_CHECK)
     unbacked = any(finding.rule == UNBACKED.id for finding in findings)
     return evidence.replace(
         claims=[claim for claim in evidence.claims if claim.kind not in settled],

@@ -10,7 +10,7 @@ import re
 
 from handrail.checkpoints.confidence.patterns import caseless
 from handrail.checkpoints.file_types import names_a_file
-from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS
+from handrail.checkpoints.kinds import ANY_CHECK
 from handrail.checkpoints.ledger.commands import intents
 from handrail.checkpoints.ledger.parts import parts_of
 from handrail.system.record import Record
@@ -90,7 +90,7 @@ def _holds(code: str) -> str:
         return "name"
     parts = parts_of(code, "/") if len(code) <= _LONGEST_COMMAND else []
     kinds = [intent.kind for part in parts for intent in intents(part.command, {})]
-    checks = [kind for kind in kinds if kind in (*CHECK_KINDS, CHECKS)]
+    checks = [kind for kind in kinds if kind in ANY_CHECK]
     if checks and not (is_word and code.isidentifier() and not code.islower()):
         return checks[-1]
     return "path" if names_a_file(code) and (is_word or "/" in code) else "code"

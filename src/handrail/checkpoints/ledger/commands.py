@@ -17,6 +17,7 @@ from handrail.checkpoints.ledger.read_only import git_arguments
 from handrail.checkpoints.ledger.step import BY_NAME, BY_PATH, WHOLE
 from handrail.shell.model import program_name
 from handrail.system.record import Record
+from handrail.system.tree_paths import leaf, parent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def intents(command: Command, extra: Mapping[str, Sequence[Sequence[str]]]) -> l
         return [Intent(kind) for kind in own]
     if argv[0] in _PACKAGE_TOOLS and argv[:2] not in (["bun", "test"], ["bun", "build"]):
         return _package_task(command)
-    folder = command.argv[0].rpartition("/")[0].rpartition("/")[2]
+    folder = leaf(parent(command.argv[0]))
     if argv[0].partition(".")[0] == "run" and folder:  # tests/run
         return _named(folder)
     return (_git(command) if argv[0] == "git" else []) or _program(argv)
@@ -159,7 +160,7 @@ def _package_task(command: Command) -> list[Intent]:
     if request.shorthand and names[0] in _PROGRAMS:  # yarn jest
         found, arguments = _program([names[0], *arguments]), []
     package = next((name for name in request.workspaces if name not in ("*", ".")), "")
-    place = {"directory": request.directory, "package": package.rpartition("/")[2]}
+    place = {"directory": request.directory, "package": leaf(package)}
     return [_narrowed(each.replace(**place), arguments) for each in found]
 
 

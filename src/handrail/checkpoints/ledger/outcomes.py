@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.checkpoints.kinds import CHECK_KINDS, CHECKS, COMMIT, MAIL, PR, PUSH, TESTS
+from handrail.checkpoints.kinds import ANY_CHECK, CHECK_KINDS, CHECKS, COMMIT, MAIL, PR, PUSH, TESTS
 from handrail.checkpoints.ledger.commands import Intent
 from handrail.checkpoints.ledger.read_only import git_arguments, only_prints
 from handrail.checkpoints.ledger.step import BY_PATH
@@ -93,7 +93,7 @@ def _without_baselines(parts: list[Part], runs: list[Run]) -> list[Run]:
     starts = [n for n, restores in stashes if not restores]
     end = next((n for n, restores in stashes if restores), len(parts))
     hidden = range(starts[0], end) if starts else ()
-    kinds = {run.intent.kind for run in runs if run.position in hidden} & {*CHECK_KINDS, CHECKS}
+    kinds = {run.intent.kind for run in runs if run.position in hidden} & set(ANY_CHECK)
     # The output of a later run of that kind cannot be told from the baseline's.
     return [
         run.replace(ok=True) if run.intent.kind in kinds else run

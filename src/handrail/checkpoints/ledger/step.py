@@ -24,7 +24,7 @@ class Fact(Record):
     package: str = ""  # Which package of a monorepo, if that shows.
     language: str = ""  # The only language that the runner reads, if there is one.
     suites: Sequence[str] = ()
-    narrowed: int = 0  # WHOLE, BY_PATH or BY_NAME.
+    narrowed: int = WHOLE
     counts: Sequence[int] = ()  # Tests passed, then that with skips, then other fair readings.
     generated: bool = False  # The file holds a program's output, and nobody edited it.
     ref: str = ""  # The start of a new commit's id, or the number of a pull request.
