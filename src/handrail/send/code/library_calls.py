@@ -89,6 +89,7 @@ def _is_switched_off(library: Library, module: Module, users: list[Module]) -> b
         return True
     if not library.connection:
         return False
-    own, *others = (smtp_servers(library.connection, m.expressions) for m in (module, *users))
-    servers = own or [server for listed in others for server in listed]
+    servers = smtp_servers(library.connection, module.expressions) or [
+        server for user in users for server in smtp_servers(library.connection, user.expressions)
+    ]
     return bool(servers) and all(is_catcher(*server) for server in servers)

@@ -44,7 +44,7 @@ class Programs:
                 self.refusals[path] = refusal
 
     def judge(self, code: Code) -> Refusal | None:
-        analysis = self._scene(code.path or "").analysis
+        analysis = self._analysis(code.path or "")
         return refusal_of(code.replace(scene=code.scene.replace(analysis=analysis)))
 
     def _worth_judging(self) -> Iterator[str]:
@@ -67,14 +67,17 @@ class Programs:
         return any(map(text.lower().__contains__, self._telltales))
 
     def _scene(self, path: str) -> Scene:
-        """Return a scene with none of the files that another script would write."""
+        return Scene(self._analysis(path), State(working_folder(path, self._root)))
+
+    def _analysis(self, path: str) -> Analysis:
+        """Return an analysis with none of the files that another script would write."""
         approved = self._policy.approves(path)
         if approved not in self._analyses or self._analyses[approved].files.writes:
             # A call to the approved sender is no mail path, but the sender itself is one.
             policy = blank_policy(self._root) if approved else self._policy
             self._analyses[approved] = Analysis(self._root, lex, Files(limit=None), policy=policy)
             self._analyses[approved].max_import_levels = sys.maxsize
-        return Scene(self._analyses[approved], State(working_folder(path, self._root)))
+        return self._analyses[approved]
 
 
 def is_shell(code: Code) -> bool:
