@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,8 +7,9 @@ import pytest
 
 from handrail.checkpoints.ledger.store import read_steps
 from handrail.host.session import session_named
+from tests.support.imports import loaded
 from tests.support.projects import commit, git, write_files
-from tests.support.running import context_of, run, run_hook
+from tests.support.running import context_of, run_hook
 
 PASSED, FAILED = "=== 12 passed in 1s ===", "=== 2 failed, 10 passed in 1s ==="
 
@@ -249,14 +249,6 @@ def test_quoted_words_stay_text(claude, configure):
 )
 def test_everyday_events_import_nothing_slow(claude, hook, name):
     claude.prompt()
-    source = Path(__file__).parents[2] / "src"
-    code = (
-        f"import sys; sys.path.insert(0, {str(source)!r}); from handrail.cli.main import main; "
-        "main(); print(*sys.modules)"
-    )
-    program = [sys.executable, "-IS", "-c", code]
-    loaded = run(
-        hook, "--hook", stdin=json.dumps(claude.event(name)), program=program
-    ).stdout.split()
-    assert "handrail.checkpoints.turn" in loaded
-    assert not {"re", "json", "typing", "collections", "subprocess", "urllib"} & set(loaded)
+    modules = loaded(hook, claude.event(name))
+    assert "handrail.checkpoints.turn" in modules
+    assert not {"re", "json", "typing", "collections", "subprocess", "urllib"} & modules

@@ -1,34 +1,19 @@
 """Imports are what a hook costs, so the everyday paths must not load the slow modules."""
 
-import json
-import sys
-
 import pytest
 
+from tests.support.imports import loaded
 from tests.support.projects import ROOT, commit, write_files
-from tests.support.running import payload, run
+from tests.support.running import payload
 from tests.support.wiring import handlers
 
 SLOW = {"dataclasses", "pathlib", "subprocess", "argparse", "typing", "platformdirs"}
 SLOW |= {"bashlex", "regex", "yaml"}
-REPORT = (
-    "import sys; sys.path.insert(0, sys.argv.pop(1)); from handrail.cli.main import main; main();"
-    "print(*sys.modules, file=sys.stderr)"
-)
 EVERYDAY = {
     "PreToolUse": ("claude-PreToolUse-Bash", {"tool_input": {"command": "git status | head"}}),
     "PostToolUse": ("claude-PostToolUse-Bash", {}),
     "PostToolUseFailure": ("claude-PostToolUseFailure-Bash", {}),
 }
-
-
-def loaded(hook, event):
-    program = [sys.executable, "-I", "-S", "-c", REPORT, ROOT / "src"]
-    done = run(hook, "--hook", stdin=json.dumps(event), cwd=event["cwd"], program=program)
-    assert done.stdout == ""
-    modules = set(done.stderr.split())
-    assert "handrail.host.event" in modules
-    return modules
 
 
 @pytest.mark.parametrize(("event", "hook"), [(e, h) for e, h in handlers() if e in EVERYDAY])
